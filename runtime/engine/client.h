@@ -1,0 +1,28 @@
+// The near end of the engine, for the screen and the batch printer. It starts the engine, and a new one
+// if that dies. No call blocks: answers come through GLib's default main context.
+#pragma once
+
+#include "runtime/report/report.h"
+#include "runtime/report/request.h"
+
+typedef struct Client Client;
+
+typedef struct {
+    // The newest request's report has grown. It stays the client's, and lasts until the next submit.
+    void (*report)(void *data, const Report *report);
+    void (*page)(void *data, const Page *page);
+    void *data;
+} ClientHandlers;
+
+Client *client_new(ClientHandlers handlers);
+void client_free(Client *client);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Client, client_free)
+
+// Overtakes any earlier request, of which nothing more is heard. Each one that is not overtaken reaches
+// STAGE_DONE, with a finding if the engine could not serve it.
+void client_submit(Client *client, const Request *request);
+// Ends the compile or run in progress, with a finding that says what it was doing.
+void client_stop(Client *client);
+void client_ask_page(Client *client, const char *buffer, int64_t first, int count);
+// Takes the newest report away, to keep it past the next submit; nothing more is heard of its request.
+Report *client_take_report(Client *client);

@@ -1,0 +1,77 @@
+// The small interface that the GPU and the CPU device both implement. It is the Driver API cut down,
+// with the same ordering rules and status codes. Checks and explanations belong to ops, above it: a
+// device may assume that a launch fits the architecture and that a copy stays inside its buffers.
+//
+// As under the driver, kernels print to standard output, and failed asserts to standard error, by the
+// next call that waits. A fault in a kernel is returned by that call and by every call after it.
+#pragma once
+
+#include <driver_types.h>
+#include <texture_types.h>
+
+#include "runtime/compile/architecture.h"
+#include "runtime/ops/incident.h"
+
+typedef uint64_t Address; // for pinned, managed and pageable memory, also the host's pointer
+typedef struct DeviceModule DeviceModule;
+typedef struct DeviceKernel DeviceKernel;
+typedef struct DeviceStream DeviceStream; // NULL is the legacy default stream
+typedef struct DeviceEvent DeviceEvent;
+
+typedef enum { MEMORY_DEVICE, MEMORY_PINNED, MEMORY_MANAGED, MEMORY_PAGEABLE } MemoryKind;
+
+typedef struct {
+    DeviceKernel *kernel;
+    Dim3 grid, block;
+    size_t shared;
+    DeviceStream *stream;
+    void **arguments; // a pointer to each
+    bool cooperative;
+} DeviceLaunch;
+
+// Only the CPU device calls these: from inside launch, on the thread that called it.
+typedef struct {
+    void (*incident)(void *data, const Incident *incident);
+    void (*progress)(void *data, double fraction); // some times a second in a long launch
+    void *data;
+} DeviceObserver;
+
+typedef struct Device Device;
+
+struct Device {
+    const Architecture *architecture;
+    bool checks_accesses; // it reports overruns itself, so buffers need no guard zones
+    bool reads_pageable;  // kernels may use any host memory
+    DeviceObserver observer;
+
+    cudaError_t (*load_module)(Device *, GBytes *cubin, GBytes *ptx, DeviceModule **module);
+    void (*unload_module)(Device *, DeviceModule *module);
+    // Also does any lazy loading, so that the first launch is timed like the rest.
+    cudaError_t (*find_kernel)(Device *, DeviceModule *module, const char *symbol, DeviceKernel **kernel);
+    cudaError_t (*find_variable)(Device *, DeviceModule *module, const char *symbol, Address *address,
+                                 size_t *bytes);
+    cudaError_t (*allow_dynamic_shared)(Device *, DeviceKernel *kernel, size_t bytes);
+
+    // Aligned to 256 bytes. Pageable memory is the host's own and does not come from here.
+    cudaError_t (*allocate)(Device *, MemoryKind kind, size_t bytes, Address *address);
+    void (*release)(Device *, MemoryKind kind, Address address);
+    // cuMemcpyAsync, or cuMemcpy unless `async`. Either side may be any kind of memory.
+    cudaError_t (*copy)(Device *, Address to, Address from, size_t bytes, DeviceStream *stream, bool async);
+    // cuMemsetD8Async or cuMemsetD32Async, for a `width` of 1 or 4.
+    cudaError_t (*fill)(Device *, Address to, uint32_t value, int width, size_t count, DeviceStream *stream);
+    cudaError_t (*launch)(Device *, const DeviceLaunch *launch);
+
+    cudaError_t (*create_stream)(Device *, bool nonblocking, int priority, DeviceStream **stream);
+    void (*destroy_stream)(Device *, DeviceStream *stream);
+    cudaError_t (*create_event)(Device *, DeviceEvent **event);
+    void (*destroy_event)(Device *, DeviceEvent *event);
+    cudaError_t (*record)(Device *, DeviceEvent *event, DeviceStream *stream);
+    cudaError_t (*wait)(Device *, DeviceStream *stream, DeviceEvent *event);
+    // cudaErrorNotReady until the event is reached. Another thread may call these two at any time.
+    cudaError_t (*query)(Device *, DeviceEvent *event);
+    cudaError_t (*elapsed)(Device *, DeviceEvent *from, DeviceEvent *to, double *ms);
+
+    cudaError_t (*sync_event)(Device *, DeviceEvent *event);
+    cudaError_t (*sync_stream)(Device *, DeviceStream *stream);
+    cudaError_t (*sync)(Device *);
+};

@@ -1,0 +1,28 @@
+#include "runtime/report/request.h"
+
+// clang-format off
+DEFINE_RECORD(Request, request,
+    FIELD(Request, action, INT),
+    FIELD(Request, name, TEXT),
+    FIELD(Request, folder, TEXT),
+    FIELD(Request, source, TEXT),
+    FIELD(Request, device, TEXT),
+    FIELD(Request, arch, TEXT),
+    FIELD(Request, grid, TEXT),
+    FIELD(Request, block, TEXT),
+    FIELD(Request, shared, TEXT),
+    FIELD(Request, stream, TEXT),
+    FIELD(Request, line, INT),
+    FIELD(Request, settings, TEXTS),
+    FIELD(Request, include_folders, TEXTS),
+    FIELD(Request, defines, TEXTS),
+    FIELD(Request, timeout, DOUBLE),
+    FIELD(Request, once, BOOL))
+
+DEFINE_RECORD(Page, page,
+    FIELD(Page, buffer, TEXT),
+    FIELD(Page, first, INT64),
+    FIELD(Page, count, INT),
+    FIELD(Page, values, TEXTS),
+    FIELD(Page, marks, TEXT))
+// clang-format on

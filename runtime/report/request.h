@@ -1,0 +1,43 @@
+// What the screen or the batch printer asks of the engine.
+#pragma once
+
+#include "runtime/report/record.h"
+
+#define MAX_SOURCE_BYTES (16 << 20)
+#define DEFAULT_TIMEOUT_SECONDS 10
+
+typedef enum {
+    ACTION_INFO, // compile and give limits; run nothing
+    ACTION_RUN,  // run it; a bare kernel runs with the plan on offer
+    ACTION_LIVE, // as ACTION_RUN if the source has plan lines, else as ACTION_INFO
+} RequestAction;
+
+typedef struct Request {
+    RequestAction action;
+    char *name;   // the source's name in messages, such as "saxpy.cu"
+    char *folder; // absolute; where its local headers and data files are
+    char *source;
+    char *device; // "auto" (also if NULL), "cpu", or a GPU's number
+    char *arch;   // NULL for the device's own
+    // Replace that part of every launch, or of the one on `line`. NULL leaves it.
+    char *grid, *block, *shared, *stream;
+    int line;
+    GStrv settings;        // --set NAME=VALUE
+    GStrv include_folders; // -I, absolute
+    GStrv defines;         // -D
+    double timeout;        // seconds; 0 for the default
+    bool once;             // no request will follow, so spares and precompiled headers would be wasted
+} Request;
+DECLARE_RECORD(Request, request)
+
+// A run of one buffer's elements, from the last run that kept its buffers.
+typedef struct Page {
+    char *buffer;
+    int64_t first;
+    int count;
+    GStrv values; // as text; fewer than `count` at the end of the buffer, or of what was kept
+    char *marks;  // a PageMark for each value
+} Page;
+DECLARE_RECORD(Page, page)
+
+typedef enum { MARK_PLAIN = ' ', MARK_CHANGED = 'c', MARK_UNWRITTEN = 'u' } PageMark;

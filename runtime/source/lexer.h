@@ -1,0 +1,57 @@
+// The one lexer, for CUDA C++, plan lines and the highlighter. It never fails and never allocates.
+// A Lexer is a plain value: copy it to look ahead, or keep it to resume from that token later.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum {
+    TOKEN_END,
+    TOKEN_NAME, // keywords too
+    TOKEN_NUMBER,
+    TOKEN_STRING, // or a character literal, or the <name> of an #include
+    TOKEN_PUNCTUATION,
+    TOKEN_COMMENT,
+    TOKEN_PLAN,  // a //@ comment with its line to itself; lex from text + 3 for its parts
+    TOKEN_STRAY, // a character that C++ has no use for
+} TokenKind;
+
+typedef struct {
+    TokenKind kind;
+    int length;
+    const char *text; // points into the source
+    int line;
+    bool in_directive;     // part of a preprocessor line, its # included
+    bool starts_directive; // that #
+} Token;
+
+typedef struct {
+    const char *at, *end;
+    int line;
+    bool line_has_code;
+    int directive_tokens; // how many the current preprocessor line has had; 0 outside one
+    bool header_name_next;
+} Lexer;
+
+Lexer lexer_start(const char *text, size_t length);
+Token lexer_next(Lexer *lexer);
+// All tokens but comments and plan lines, and then a TOKEN_END.
+GArray *lex_code(const char *text, size_t length);
+
+static inline bool token_is(const Token *token, const char *text)
+{
+    return token->length && *token->text == *text && strncmp(token->text, text, token->length) == 0 &&
+           !text[token->length];
+}
+
+// `words` holds them with a space between each two.
+bool token_is_any(const Token *token, const char *words);
+char *token_dup(const Token *token);
+
+static inline const char *token_end(const Token *token)
+{
+    return token->text + token->length;
+}
+
+// The column of `at` in `text`, in characters from 1.
+int source_column(const char *text, const char *at);

@@ -1,0 +1,13 @@
+// saxpy: one thread for each element of y = a * x + y.
+// Try another block size, or take away `if (i < n)` and see what Errors says.
+//@ let n = 1000
+//@ buffer float x[n] = i
+//@ buffer float y[n] = 1
+//@ launch saxpy<<<cover(n), 256>>>(2, x, y, n)
+//@ expect y == 2 * i + 1
+__global__ void saxpy(float a, const float *x, float *y, int n)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        y[i] = a * x[i] + y[i];
+}

@@ -2,9 +2,7 @@
 // point at them and the Launch form can rewrite them.
 #pragma once
 
-#include "runtime/report/finding.h"
-
-typedef struct Expression Expression;
+#include "runtime/source/expression.h"
 
 // A part that the line leaves out has no text.
 typedef struct {
@@ -66,3 +64,11 @@ typedef struct {
 Plan *plan_parse(const char *source, size_t length);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+// Gives a part that the host works out another text, as --block or --set does. A mistake in that text
+// goes to the plan's findings.
+void plan_replace(Plan *plan, const Step *step, Part *part, const char *text);
+
+// Loops over all parts of a step, those left out too.
+enum { STEP_PART_COUNT = 14 };
+Part *step_part(const Step *step, int index);

@@ -1,0 +1,44 @@
+// The Driver API's entry points, from one table, so that the binary starts where there is no libcuda.
+#pragma once
+
+#include <cuda.h>
+#include <driver_types.h>
+#include <glib.h>
+#include <stdbool.h>
+
+// Newer headers rename this to a symbol that drivers before 12.8 lack.
+#undef cuEventElapsedTime
+CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd);
+
+// clang-format off
+#define DRIVER_SYMBOLS(X) \
+    X(cuInit) X(cuDriverGetVersion) X(cuGetErrorString) \
+    X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuDeviceTotalMem) \
+    X(cuDevicePrimaryCtxRetain) X(cuCtxSetCurrent) X(cuCtxSynchronize) X(cuCtxSetLimit) X(cuCtxGetLimit) \
+    X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuModuleGetGlobal) \
+    X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuLaunchKernel) X(cuLaunchCooperativeKernel) \
+    X(cuMemGetInfo) X(cuMemAlloc) X(cuMemAllocManaged) X(cuMemHostAlloc) X(cuMemFree) X(cuMemFreeHost) \
+    X(cuMemcpy) X(cuMemcpyAsync) X(cuMemsetD8Async) X(cuMemsetD32Async) \
+    X(cuStreamCreateWithPriority) X(cuStreamDestroy) X(cuStreamWaitEvent) X(cuStreamSynchronize) \
+    X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventQuery) X(cuEventElapsedTime) \
+    X(cuEventSynchronize)
+// clang-format on
+
+typedef struct {
+#define X(symbol) __typeof__(symbol) *(symbol);
+    DRIVER_SYMBOLS(X)
+#undef X
+} Driver;
+
+extern Driver driver;
+
+// Opens libcuda and calls cuInit, once.
+bool driver_open(GError **error);
+// Sets `error` to `what` and the driver's words for a status that is not success.
+bool driver_succeeded(CUresult status, const char *what, GError **error);
+
+// The two APIs number their errors alike.
+static inline cudaError_t runtime_status(CUresult status)
+{
+    return (cudaError_t)status;
+}

@@ -1,0 +1,177 @@
+// The device interface's handles are the driver's own, so NVIDIA's libraries can share them.
+#include "runtime/gpu/gpu.h"
+
+#include "runtime/gpu/driver.h"
+#include "runtime/gpu/memory.h"
+
+// The driver's default of 1 MiB drops the oldest lines of a few thousand threads without a word.
+enum { PRINTF_BUFFER_BYTES = 32 << 20 };
+
+#define SELF Device *device G_GNUC_UNUSED
+
+static CUcontext context;
+
+static cudaError_t load_module(SELF, GBytes *cubin, GBytes *ptx G_GNUC_UNUSED, DeviceModule **module)
+{
+    return runtime_status(driver.cuModuleLoadData((CUmodule *)module, g_bytes_get_data(cubin, NULL)));
+}
+
+static void unload_module(SELF, DeviceModule *module)
+{
+    driver.cuModuleUnload((CUmodule)module);
+}
+
+static cudaError_t find_kernel(SELF, DeviceModule *module, const char *symbol, DeviceKernel **kernel)
+{
+    CUresult status = driver.cuModuleGetFunction((CUfunction *)kernel, (CUmodule)module, symbol);
+    if (status != CUDA_SUCCESS)
+        return runtime_status(status);
+    // Otherwise the first launch grows every thread's stack, inside its own time.
+    int local = 0;
+    size_t stack = 0;
+    driver.cuFuncGetAttribute(&local, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, (CUfunction)*kernel);
+    driver.cuCtxGetLimit(&stack, CU_LIMIT_STACK_SIZE);
+    if ((size_t)local > stack)
+        driver.cuCtxSetLimit(CU_LIMIT_STACK_SIZE, local);
+    return cudaSuccess;
+}
+
+static cudaError_t find_variable(SELF, DeviceModule *module, const char *symbol, Address *address,
+                                 size_t *bytes)
+{
+    CUdeviceptr found = 0;
+    CUresult status = driver.cuModuleGetGlobal(&found, bytes, (CUmodule)module, symbol);
+    *address = found;
+    return runtime_status(status);
+}
+
+static cudaError_t allow_dynamic_shared(SELF, DeviceKernel *kernel, size_t bytes)
+{
+    return runtime_status(driver.cuFuncSetAttribute(
+        (CUfunction)kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)bytes));
+}
+
+static cudaError_t copy(SELF, Address to, Address from, size_t bytes, DeviceStream *stream, bool async)
+{
+    return runtime_status(async ? driver.cuMemcpyAsync(to, from, bytes, (CUstream)stream)
+                                : driver.cuMemcpy(to, from, bytes));
+}
+
+static cudaError_t fill(SELF, Address to, uint32_t value, int width, size_t count, DeviceStream *stream)
+{
+    return runtime_status(width == 1
+                              ? driver.cuMemsetD8Async(to, (unsigned char)value, count, (CUstream)stream)
+                              : driver.cuMemsetD32Async(to, value, count, (CUstream)stream));
+}
+
+static cudaError_t launch_kernel(SELF, const DeviceLaunch *launch)
+{
+    CUfunction kernel = (CUfunction)launch->kernel;
+    CUstream stream = (CUstream)launch->stream;
+    Dim3 grid = launch->grid, block = launch->block;
+    if (launch->cooperative)
+        return runtime_status(driver.cuLaunchCooperativeKernel(kernel, grid.x, grid.y, grid.z, block.x,
+                                                               block.y, block.z, launch->shared, stream,
+                                                               launch->arguments));
+    return runtime_status(driver.cuLaunchKernel(kernel, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                                launch->shared, stream, launch->arguments, NULL));
+}
+
+static cudaError_t create_stream(SELF, bool nonblocking, int priority, DeviceStream **stream)
+{
+    unsigned flags = nonblocking ? CU_STREAM_NON_BLOCKING : CU_STREAM_DEFAULT;
+    return runtime_status(driver.cuStreamCreateWithPriority((CUstream *)stream, flags, priority));
+}
+
+static void destroy_stream(SELF, DeviceStream *stream)
+{
+    driver.cuStreamDestroy((CUstream)stream);
+}
+
+static cudaError_t create_event(SELF, DeviceEvent **event)
+{
+    return runtime_status(driver.cuEventCreate((CUevent *)event, CU_EVENT_DEFAULT));
+}
+
+static void destroy_event(SELF, DeviceEvent *event)
+{
+    driver.cuEventDestroy((CUevent)event);
+}
+
+static cudaError_t record(SELF, DeviceEvent *event, DeviceStream *stream)
+{
+    return runtime_status(driver.cuEventRecord((CUevent)event, (CUstream)stream));
+}
+
+static cudaError_t wait_for_event(SELF, DeviceStream *stream, DeviceEvent *event)
+{
+    return runtime_status(driver.cuStreamWaitEvent((CUstream)stream, (CUevent)event, 0));
+}
+
+static cudaError_t query(SELF, DeviceEvent *event)
+{
+    driver.cuCtxSetCurrent(context); // this may be the calling thread's first CUDA call
+    return runtime_status(driver.cuEventQuery((CUevent)event));
+}
+
+static cudaError_t elapsed(SELF, DeviceEvent *from, DeviceEvent *to, double *ms)
+{
+    float measured = 0;
+    CUresult status = driver.cuEventElapsedTime(&measured, (CUevent)from, (CUevent)to);
+    *ms = measured;
+    return runtime_status(status);
+}
+
+static cudaError_t sync_event(SELF, DeviceEvent *event)
+{
+    return runtime_status(driver.cuEventSynchronize((CUevent)event));
+}
+
+static cudaError_t sync_stream(SELF, DeviceStream *stream)
+{
+    return runtime_status(driver.cuStreamSynchronize((CUstream)stream));
+}
+
+static cudaError_t sync_device(SELF)
+{
+    return runtime_status(driver.cuCtxSynchronize());
+}
+
+Device *gpu_open(int number, const GpuInfo *info, GError **error)
+{
+    CUdevice gpu;
+    driver.cuDeviceGet(&gpu, number);
+    if (!driver_succeeded(driver.cuDevicePrimaryCtxRetain(&context, gpu), "the GPU is not available", error))
+        return NULL;
+    driver.cuCtxSetCurrent(context);
+    driver.cuCtxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, PRINTF_BUFFER_BYTES);
+    int reads_pageable = 0;
+    driver.cuDeviceGetAttribute(&reads_pageable, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, gpu);
+
+    static Device device = {
+        .load_module = load_module,
+        .unload_module = unload_module,
+        .find_kernel = find_kernel,
+        .find_variable = find_variable,
+        .allow_dynamic_shared = allow_dynamic_shared,
+        .allocate = gpu_allocate,
+        .release = gpu_release,
+        .copy = copy,
+        .fill = fill,
+        .launch = launch_kernel,
+        .create_stream = create_stream,
+        .destroy_stream = destroy_stream,
+        .create_event = create_event,
+        .destroy_event = destroy_event,
+        .record = record,
+        .wait = wait_for_event,
+        .query = query,
+        .elapsed = elapsed,
+        .sync_event = sync_event,
+        .sync_stream = sync_stream,
+        .sync = sync_device,
+    };
+    device.architecture = &info->architecture;
+    device.reads_pageable = reads_pageable;
+    return &device;
+}

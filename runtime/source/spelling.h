@@ -1,0 +1,7 @@
+// Finds the word that a slip was meant to be.
+#pragma once
+
+#include <glib.h>
+
+// " Did you mean `launch`?" for the nearest of the NULL-ended `words`, or "" if none is near.
+char *spelling_hint(const char *slip, const char *const *words);

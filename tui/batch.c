@@ -1,0 +1,181 @@
+#include "tui/batch.h"
+
+#include "runtime/engine/client.h"
+#include "runtime/report/wording.h"
+#include "tui/view/describe.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { WIDEST_REPORT = 100, UNBROKEN = 1 << 20 };
+
+static int report_width(void)
+{
+    struct winsize size;
+    bool known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    return known ? MIN(size.ws_col, WIDEST_REPORT) : WIDEST_REPORT;
+}
+
+static void print_sheet(const Sheet *sheet)
+{
+    bool coloured = isatty(STDOUT_FILENO) && colour_is_wanted() && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    sheet_print(sheet, stdout, coloured);
+}
+
+static void print_heading(const char *heading)
+{
+    g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
+    sheet_row(sheet, 0);
+    row_add(sheet_row(sheet, 0), STYLE_HEADING, "%s", heading);
+    print_sheet(sheet);
+}
+
+// Empties the sheet.
+static void print_section(const char *heading, Sheet *sheet)
+{
+    if (sheet->rows->len) {
+        print_heading(heading);
+        print_sheet(sheet);
+    }
+    g_ptr_array_set_size(sheet->rows, 0);
+}
+
+// Tabs and newlines pass, and a file or a pipe gets UTF-8 in any locale, so that scripts get the text whole.
+static void print_output(const GString *output)
+{
+    if (!output->len)
+        return;
+    print_heading("Output");
+    bool for_terminal = isatty(STDOUT_FILENO);
+    g_autoptr(GString) shown = g_string_sized_new(output->len + 1);
+    for (const char *at = output->str, *end = at + output->len; at < end;) {
+        gunichar character = character_read(&at, end);
+        if (character == '\r' && *at == '\n')
+            continue;
+        if (character != '\n' && character != '\t')
+            character = for_terminal ? glyph_for(character).code : character_made_visible(character);
+        g_string_append_unichar(shown, character);
+    }
+    printf("%s%s", shown->str, g_str_has_suffix(shown->str, "\n") ? "" : "\n");
+}
+
+static void print_title(const Report *report, const char *name)
+{
+    g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
+    Row *row = sheet_row(sheet, 0);
+    row_add(row, STYLE_STRONG, "%s%s", name, report->device.kind ? "  " : "");
+    describe_device(row, &report->device);
+    print_sheet(sheet);
+}
+
+static void describe_all_limits(Sheet *sheet, const Report *report)
+{
+    EACH (Limits, limits, report->limits) {
+        if (sheet->rows->len)
+            sheet_row(sheet, 0);
+        if (limits->line)
+            row_add(sheet_row(sheet, 0), STYLE_FAINT, "line %d: grid %s, block %s, stream %s", limits->line,
+                    dim3_shape(limits->grid).text, dim3_shape(limits->block).text,
+                    limits->stream ? limits->stream : "default");
+        describe_limits(sheet, report, limits);
+    }
+}
+
+static void print_report(const Report *report, const char *name)
+{
+    print_title(report, name);
+    g_autoptr(Sheet) sheet = sheet_new(report_width());
+    // Plan lines are for copying and findings for editors and grep, so neither is broken to fit.
+    g_autoptr(Sheet) unbroken = sheet_new(UNBROKEN);
+    if (report->offer) {
+        sheet_row(unbroken, 0);
+        sheet_prose(unbroken, STYLE_PLAN, 0, report->offer);
+        print_section(report->ran ? "The file has no plan, so this one ran"
+                                  : "The file has no plan; this one would run it",
+                      unbroken);
+    }
+    describe_all_limits(sheet, report);
+    print_section("Limits", sheet);
+    print_output(report->output);
+    describe_buffers(sheet, report);
+    print_section("Results", sheet);
+    describe_timings(sheet, report, NULL);
+    print_section(device_is_cpu(&report->device) ? "Timings (CPU time, not a GPU's)" : "Timings", sheet);
+    describe_findings(unbroken, report->findings, name);
+    print_section("Findings", unbroken);
+}
+
+static void print_json(const Report *report)
+{
+    g_autofree char *text = report_to_json_text(report);
+    puts(text);
+}
+
+static void keep_if_done(void *finished, const Report *report)
+{
+    if (report->stage == STAGE_DONE)
+        *(const Report **)finished = report;
+}
+
+int batch_report(const Options *options, RequestAction action, const Source *source)
+{
+    const Report *report = NULL;
+    g_autoptr(Client) client = client_new((ClientHandlers){.report = keep_if_done, .data = &report});
+    Request request = request_for(options->request, action, source, source->text);
+    request.once = true;
+    client_submit(client, &request);
+    while (!report)
+        g_main_context_iteration(NULL, TRUE);
+    if (options->json)
+        print_json(report);
+    else
+        print_report(report, source->name);
+    return (int)report->exit_status;
+}
+
+void batch_print_object(const char *name, json_t *value)
+{
+    json_auto_t *object = json_pack("{siso}", "format", REPORT_FORMAT, name, value);
+    json_dumpf(object, stdout, JSON_ENSURE_ASCII);
+    putchar('\n');
+}
+
+int batch_list(const Options *options)
+{
+    if (options->json) {
+        json_t *list = json_array();
+        EACH (Snippet, snippet, snippets())
+            json_array_append_new(list,
+                                  json_pack("{ssss}", "name", snippet->name, "summary", snippet->summary));
+        batch_print_object("snippets", list);
+        return EXIT_CLEAN;
+    }
+    int widest = 0;
+    EACH (Snippet, snippet, snippets())
+        widest = MAX(widest, text_width(snippet->name));
+    g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
+    EACH (Snippet, snippet, snippets()) {
+        row_add(sheet_row(sheet, 0), STYLE_STRONG, "%-*s", widest, snippet->name);
+        row_add(sheet_last(sheet), STYLE_PLAIN, "  %s", snippet->summary);
+    }
+    print_sheet(sheet);
+    return EXIT_CLEAN;
+}
+
+int batch_refuse(const Options *options, const char *cause)
+{
+    if (options->json) {
+        g_autoptr(Report) report = report_new();
+        report->format = REPORT_FORMAT;
+        report->exit_status = EXIT_USAGE;
+        finding_add(report->findings, SEVERITY_ERROR, "usage", 0, "%s", cause);
+        print_json(report);
+    } else {
+        g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
+        row_add(sheet_row(sheet, 0), STYLE_PLAIN, "warpbox: %s", cause);
+        if (options->mistake)
+            row_add(sheet_row(sheet, 0), STYLE_PLAIN, "See warpbox --help.");
+        sheet_print(sheet, stderr, false);
+    }
+    return EXIT_USAGE;
+}

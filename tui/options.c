@@ -1,0 +1,189 @@
+#include "tui/options.h"
+
+#include <getopt.h>
+#include <math.h>
+
+static const struct {
+    const char *name, *argument, *help;
+    Command command;
+} commands[] = {
+    {"", "[FILE]", "open the screen; with no FILE, on a first snippet", COMMAND_SCREEN},
+    {"run", "FILE", "run once and print the report", COMMAND_RUN},
+    {"info", "FILE", "print the limits; run nothing", COMMAND_INFO},
+    {"list", "", "list the snippets", COMMAND_LIST},
+    {"doctor", "", "say what was found, what is missing and how to get it", COMMAND_DOCTOR},
+};
+
+enum { DEVICE = 256, ARCH, GRID, BLOCK, SHARED, STREAM, LINE, SET, TIMEOUT, JSON, VERSION };
+
+static const struct {
+    int id; // a letter, if it has a short form
+    const char *name, *argument, *help;
+} flags[] = {
+    {DEVICE, "device", "auto|cpu|N", "where kernels run; auto takes a GPU if one is usable"},
+    {ARCH, "arch", "sm_86", "the architecture to compile for and take limits from"},
+    {GRID, "grid", "SIZE", "replace the grid of every launch"},
+    {BLOCK, "block", "SIZE", "replace the block of every launch"},
+    {SHARED, "shared", "BYTES", "replace the dynamic shared memory of every launch"},
+    {STREAM, "stream", "NAME", "replace the stream of every launch"},
+    {LINE, "line", "N", "apply those four only to the launch on line N"},
+    {SET, "set", "NAME=VALUE", "replace the value of a let or a macro"},
+    {'I', NULL, "FOLDER", "look for headers there too"},
+    {'D', NULL, "NAME[=VALUE]", "define a macro"},
+    {TIMEOUT, "timeout", "SECONDS",
+     "stop a run that takes longer (default " G_STRINGIFY(DEFAULT_TIMEOUT_SECONDS) ")"},
+    {JSON, "json", NULL, "print one JSON object and nothing else"},
+    {'h', "help", NULL, "print this help"},
+    {VERSION, "version", NULL, "print the version"},
+};
+
+G_GNUC_PRINTF(2, 3) static void complain(Options *options, const char *format, ...)
+{
+    if (options->mistake)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    options->mistake = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+}
+
+static void replace(char **text, const char *value)
+{
+    g_free(*text);
+    *text = g_strdup(value);
+}
+
+static void append(GStrv *list, char *value)
+{
+    guint length = *list ? g_strv_length(*list) : 0;
+    *list = g_renew(char *, *list, length + 2);
+    (*list)[length] = value;
+    (*list)[length + 1] = NULL;
+}
+
+static void take_flag(Options *options, int id, const char *value)
+{
+    Request *request = options->request;
+    guint64 number = 0;
+    char *rest = NULL;
+    switch (id) {
+    case DEVICE:
+        if (!g_regex_match_simple("^(auto|cpu|[0-9]{1,4})$", value, G_REGEX_RAW, 0))
+            complain(options, "--device takes auto, cpu or a GPU's number, not '%s'", value);
+        replace(&request->device, value);
+        break;
+    case ARCH: replace(&request->arch, value); break;
+    case GRID: replace(&request->grid, value); break;
+    case BLOCK: replace(&request->block, value); break;
+    case SHARED: replace(&request->shared, value); break;
+    case STREAM: replace(&request->stream, value); break;
+    case LINE:
+        if (!g_ascii_string_to_unsigned(value, 10, 1, G_MAXINT, &number, NULL))
+            complain(options, "--line takes a line number, not '%s'", value);
+        request->line = (int)number;
+        break;
+    case SET:
+        if (!g_regex_match_simple("^[A-Za-z_]\\w*=.", value, G_REGEX_RAW, 0))
+            complain(options, "--set takes NAME=VALUE, not '%s'", value);
+        append(&request->settings, g_strdup(value));
+        break;
+    case 'I': append(&request->include_folders, g_canonicalize_filename(value, NULL)); break;
+    case 'D': append(&request->defines, g_strdup(value)); break;
+    case TIMEOUT:
+        request->timeout = g_ascii_strtod(value, &rest);
+        if (*rest || !(request->timeout > 0) || !isfinite(request->timeout))
+            complain(options, "--timeout takes a number of seconds above 0, not '%s'", value);
+        break;
+    case 'h': options->command = COMMAND_HELP; break;
+    case VERSION: options->command = COMMAND_VERSION; break;
+    default: break;
+    }
+}
+
+static void take_flags(Options *options, int argc, char **argv)
+{
+    struct option long_forms[G_N_ELEMENTS(flags) + 1] = {0}, *next = long_forms;
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (flags[i].name)
+            *next++ = (struct option){flags[i].name, flags[i].argument != NULL, NULL, flags[i].id};
+    optind = 0;
+    for (int id; (id = getopt_long(argc, argv, ":hI:D:", long_forms, NULL)) != -1;) {
+        if (id == '?' && g_ascii_isgraph(optopt) && optopt < DEVICE)
+            complain(options, "there is no option -%c", optopt);
+        else if (id == '?')
+            complain(options, "there is no option %s", argv[optind - 1]);
+        else if (id == ':')
+            complain(options, "%s needs a value", argv[optind - 1]);
+        else if (optarg && (!*optarg || g_str_has_prefix(optarg, "--")))
+            complain(options, "%s needs a value", argv[optind - (optarg == argv[optind - 1] ? 2 : 1)]);
+        else
+            take_flag(options, id, optarg);
+    }
+}
+
+static void take_words(Options *options, char **words)
+{
+    size_t chosen = 0;
+    for (size_t i = 1; *words && i < G_N_ELEMENTS(commands); i++)
+        chosen = g_str_equal(*words, commands[i].name) ? i : chosen;
+    options->command = commands[chosen].command;
+    words += chosen > 0;
+    if (*commands[chosen].argument && *words)
+        options->file = *words++;
+    else if (g_str_equal(commands[chosen].argument, "FILE"))
+        complain(options, "%s needs a file, a snippet's name or -", commands[chosen].name);
+    if (*words && !chosen)
+        complain(options, "there is no command '%s', and the screen opens one file", options->file);
+    else if (*words)
+        complain(options, "%s has no use for '%s'", commands[chosen].name, *words);
+}
+
+Options *options_parse(int argc, char **argv)
+{
+    Options *options = g_new0(Options, 1);
+    Request *request = options->request = request_new();
+    // Looked for apart, so that a mistake next to it is still answered in JSON.
+    options->json = g_strv_contains((const char *const *)argv, "--json");
+    take_flags(options, argc, argv);
+    if (options->command == COMMAND_SCREEN)
+        take_words(options, argv + optind);
+    if (request->line && !request->grid && !request->block && !request->shared && !request->stream)
+        complain(options, "--line needs --grid, --block, --shared or --stream");
+    return options;
+}
+
+void options_free(Options *options)
+{
+    request_free(options->request);
+    g_free(options->mistake);
+    g_free(options);
+}
+
+char *options_help(void)
+{
+    GString *help = g_string_new("warpbox: a CUDA sandbox for the terminal\n\nUsage:\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_autofree char *form = g_strjoin(" ", commands[i].name, commands[i].argument, NULL);
+        g_string_append_printf(help, "  warpbox %-13s %s\n", g_strchug(form), commands[i].help);
+    }
+    g_string_append(help, "\nFILE is a .cu file, a snippet's name, or - for standard input.\n\nOptions:\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
+        const char letter[] = {(char)flags[i].id, '\0'};
+        g_autofree char *form = g_strconcat(
+            flags[i].name ? "--" : "-", flags[i].name ? flags[i].name : letter, " ", flags[i].argument, NULL);
+        g_string_append_printf(help, "  %-21s %s\n", form, flags[i].help);
+    }
+    g_string_append(help, "\nExit status: 0 clean; 1 an error finding or a failed expect; 2 bad usage or\n"
+                          "source that does not compile; 3 something is missing on this machine.\n");
+    return g_string_free(help, FALSE);
+}
+
+Request request_for(const Request *settings, RequestAction action, const Source *source, const char *text)
+{
+    Request request = *settings;
+    request.action = action;
+    request.name = source->name;
+    request.folder = source->folder;
+    request.source = (char *)text;
+    return request;
+}

@@ -1,0 +1,130 @@
+#include "runtime/report/wording.h"
+#include "tui/view/describe.h"
+
+#include <math.h>
+
+enum { SMALLEST_PLOT = 6, LARGEST_PLOT = 32, FAILURES_SHOWN = 3 };
+
+static int expectations_of(const Report *report, const BufferInfo *buffer, bool passed)
+{
+    int count = 0;
+    EACH (Expectation, expectation, report->expects)
+        count += expectation->passed == passed && g_strcmp0(expectation->buffer, buffer->name) == 0;
+    return count;
+}
+
+static void describe_failure(Sheet *sheet, const Expectation *expectation)
+{
+    sheet_row(sheet, 2);
+    sheet_phrase(sheet, STYLE_ERROR, "line %d: %s of %s wrong", expectation->line,
+                 grouped(expectation->failed).text, grouped(expectation->checked).text);
+    EACH (Mismatch, mismatch, expectation->mismatches) {
+        sheet_row(sheet, 2);
+        sheet_phrase(sheet, STYLE_PLAIN, "%s is %s, not %s", mismatch->element, mismatch->got,
+                     mismatch->want);
+    }
+}
+
+static void describe_heading(Sheet *sheet, const Report *report, const BufferInfo *buffer)
+{
+    Row *row = sheet_row(sheet, 0);
+    row_add(row, STYLE_STRONG, "%s ", buffer->name);
+    row_add(row, STYLE_TYPE, "%s", buffer->type);
+    for (guint i = 0; i < buffer->shape->len; i++)
+        row_add(row, STYLE_PLAIN, "[%.0f]", g_array_index(buffer->shape, double, i));
+    if (buffer->memory && !g_str_equal(buffer->memory, "device"))
+        sheet_phrase(sheet, STYLE_FAINT, "%s", buffer->memory);
+    if (expectations_of(report, buffer, false)) {
+        sheet_phrase(sheet, STYLE_ERROR, "✗ not as expected");
+        int shown = 0;
+        EACH (Expectation, expectation, report->expects)
+            if (!expectation->passed && g_strcmp0(expectation->buffer, buffer->name) == 0 &&
+                shown++ < FAILURES_SHOWN)
+                describe_failure(sheet, expectation);
+    } else if (expectations_of(report, buffer, true)) {
+        bool has_room = sheet_last(sheet)->width + text_width("  ✓ as expected") <= sheet->width;
+        sheet_phrase(sheet, STYLE_GOOD, has_room ? "✓ as expected" : "✓ passed");
+    }
+}
+
+static void describe_first_values(Sheet *sheet, const BufferInfo *buffer)
+{
+    if (!buffer->first || !*buffer->first)
+        return;
+    Row *row = sheet_row(sheet, 0);
+    int shown = 0;
+    for (GStrv value = buffer->first; *value; value++, shown++) {
+        if (shown && row->width + text_width(*value) + text_width("   …") > sheet->width)
+            break;
+        row_add(row, STYLE_PLAIN, "  %s", *value);
+    }
+    if (shown < buffer->count)
+        row_add(row, STYLE_FAINT, " …");
+}
+
+static void describe_plot(Sheet *sheet, const BufferInfo *buffer)
+{
+    double low = INFINITY, high = -INFINITY;
+    for (guint i = 0; i < buffer->plot->len; i++) {
+        double value = g_array_index(buffer->plot, double, i);
+        low = isfinite(value) ? MIN(low, value) : low;
+        high = isfinite(value) ? MAX(high, value) : high;
+    }
+    if (!(low < high))
+        return;
+    Row *row = sheet_last(sheet);
+    if (row->width + 2 + SMALLEST_PLOT > sheet->width)
+        row = sheet_row(sheet, 0);
+    row_pad(row, row->width + 2);
+    int columns = MIN((int)buffer->plot->len, MIN(sheet->width - row->width, LARGEST_PLOT));
+    row_add_bars(row, STYLE_ACCENT, buffer->plot, columns, low, high);
+}
+
+static void describe_figures(Sheet *sheet, const BufferInfo *buffer)
+{
+    sheet_row(sheet, 2);
+    if (buffer->unwritten)
+        sheet_phrase(sheet, STYLE_WARNING, "%s never written", grouped(buffer->unwritten).text);
+    if (buffer->nan)
+        sheet_phrase(sheet, STYLE_WARNING, "%s NaN", grouped(buffer->nan).text);
+    if (buffer->min && buffer->max) {
+        sheet_phrase(sheet, STYLE_PLAIN, "min %s", buffer->min);
+        sheet_phrase(sheet, STYLE_PLAIN, "max %s", buffer->max);
+        sheet_phrase(sheet, STYLE_PLAIN, "mean %.6g", buffer->mean);
+        describe_plot(sheet, buffer);
+    }
+    if (buffer->compared && buffer->changed)
+        sheet_phrase(sheet, STYLE_CHANGED, "%s changed, from [%" G_GINT64_FORMAT "]",
+                     grouped(buffer->changed).text, buffer->first_changed);
+    else if (buffer->compared)
+        sheet_phrase(sheet, STYLE_FAINT, "unchanged");
+    if (sheet_last(sheet)->width == 2)
+        g_ptr_array_set_size(sheet->rows, (int)sheet->rows->len - 1);
+}
+
+void describe_buffer_summary(Sheet *sheet, const Report *report, const BufferInfo *buffer)
+{
+    describe_heading(sheet, report, buffer);
+    describe_figures(sheet, buffer);
+}
+
+// 0 with a failed expectation, 1 with ones that passed, 2 with none.
+static int rank(const Report *report, const BufferInfo *buffer)
+{
+    return expectations_of(report, buffer, false) ? 0 : expectations_of(report, buffer, true) ? 1 : 2;
+}
+
+void describe_buffers(Sheet *sheet, const Report *report)
+{
+    for (int wanted = 0; wanted <= 2; wanted++) {
+        EACH (BufferInfo, buffer, report->buffers) {
+            if (rank(report, buffer) != wanted)
+                continue;
+            sheet->item = buffer;
+            describe_heading(sheet, report, buffer);
+            describe_first_values(sheet, buffer);
+            describe_figures(sheet, buffer);
+        }
+    }
+    sheet->item = NULL;
+}

@@ -266,6 +266,7 @@ const char *toolkit_header_folder(const Toolkit *toolkit, const char *header)
 
 char *toolkit_program(const Toolkit *toolkit, const char *name)
 {
-    g_autofree char *own = g_build_filename(toolkit->root, "bin", name, NULL);
-    return g_file_test(own, G_FILE_TEST_IS_EXECUTABLE) ? g_steal_pointer(&own) : g_find_program_in_path(name);
+    g_autofree char *pattern = g_strconcat("{," WHEELS "/cu1[3-9]/}bin/", name, NULL);
+    g_auto(GStrv) own = matches(toolkit->root, pattern);
+    return *own ? g_strdup(*own) : g_find_program_in_path(name);
 }

@@ -1,22 +1,25 @@
-CUDA_INCLUDE ?= /usr/local/cuda/include
-PACKAGES := glib-2.0 jansson ncursesw panelw
+# run, test, test-gpu, bench, lint, dist, toolkit, clean: docs/installing.md says what each does.
+MAKEFLAGS += -j$(shell nproc) --no-print-directory
 
 CFLAGS ?= -O2 -g
-ALL_CPPFLAGS := -I. -D_GNU_SOURCE -isystem $(CUDA_INCLUDE) \
-	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+ALL_CPPFLAGS = -I. -D_GNU_SOURCE $(SYSTEM_INCLUDES)
 ALL_CFLAGS := -std=c17 -Wall -Wextra -pthread $(WERROR) $(CFLAGS)
-LIBRARIES := $(shell pkg-config --libs $(PACKAGES)) -lstdc++ -ldl -lm
+LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LIBRARIES)
 
 SOURCES := $(filter-out tui/main.c,$(sort $(shell find runtime tui -name '*.c')))
-TEST_SOURCES := $(filter-out tests/bench/%,$(shell find tests -name '*.c'))
+TEST_SOURCES := $(filter-out tests/bench/%,$(sort $(shell find tests -name '*.c')))
 EMBEDDED := $(sort $(shell find snippets runtime -name '*.cu' -o -name '*.cuh' -o -path '*/include/*' -type f))
 OBJECTS := $(SOURCES:%.c=build/%.o) build/embedded.o
 
-build/warpbox: build/tui/main.o build/libwarpbox.a
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+build/warpbox build/dist/warpbox: build/tui/main.o build/libwarpbox.a
+	@mkdir -p $(@D)
+	@echo "link $@"
+	@$(LINK)
 
-build/warpbox-tests: $(TEST_SOURCES:%.c=build/%.o) build/libwarpbox.a
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+build/warpbox-tests build/dist/warpbox-tests: $(TEST_SOURCES:%.c=build/%.o) build/libwarpbox.a build/TEST_SOURCES.list
+	@mkdir -p $(@D)
+	@echo "link $@"
+	@$(LINK)
 
 build/libwarpbox.a: $(OBJECTS) build/SOURCES.list
 	@rm -f $@
@@ -27,18 +30,51 @@ build/%.o: %.c
 	@echo "cc $<"
 	@$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
+build/embedded.o: scripts/embed $(EMBEDDED) build/EMBEDDED.list
+	@scripts/embed $(EMBEDDED) | $(CC) $(ALL_CPPFLAGS) -x c -c -o $@ -
+
 # Rewritten only when the list changes, so that a file added or removed rebuilds what holds it.
 build/%.list: FORCE
 	@mkdir -p $(@D)
 	@echo '$($*)' | cmp -s - $@ || echo '$($*)' >$@
 
-build/embedded.o: scripts/embed $(EMBEDDED) build/EMBEDDED.list
+run: build/warpbox
+	@build/warpbox $(FILE)
+
+test test-gpu: need-test
+bench-screen: need-bench
+need-%: FORCE
+	@scripts/need $*
+
+# One after the other, as each needs the machine to itself.
+bench:
+	@$(MAKE) bench-cpu; status=$$?; $(MAKE) bench-screen && exit $$status
+
+# The old kind of run path also serves the libraries' own needs.
+build/dist/%: LDFLAGS += -s -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib'
+dist: build/dist/warpbox build/dist/warpbox-tests
+	@scripts/dist $^
+
+toolkit:
+	@scripts/fetch-toolkit $(VERSION)
+
+clean:
+	rm -rf build
+
+build/config.mk: scripts/configure scripts/need
 	@mkdir -p $(@D)
-	@scripts/embed $(EMBEDDED) | $(CC) $(ALL_CPPFLAGS) -x c -c -o $@ -
+	@scripts/configure >$@.part
+	@mv $@.part $@
 
-test: build/warpbox build/warpbox-tests
-	@tests/run cpu
+ifneq ($(filter-out clean toolkit,$(or $(MAKECMDGOALS),build/warpbox)),)
+include build/config.mk
+# Set up again if the toolkit has gone.
+ifeq ($(shell test -d $(CUDA_INCLUDE)'' && echo present)$(MAKE_RESTARTS),)
+build/config.mk: FORCE
+endif
+endif
 
-.PHONY: test FORCE
--include $(sort $(shell find runtime tests -name '*.mk'))
+.PHONY: run bench bench-cpu dist toolkit clean FORCE
+.DELETE_ON_ERROR:
+include scripts/lint.mk $(sort $(shell find runtime tests -name '*.mk'))
 -include $(shell find build -name '*.d' 2>/dev/null)

@@ -88,6 +88,10 @@ TEST(ndebug, "/headers/assert-honours-ndebug")
 
 TEST(own_macros, "/headers/a-users-redefinition-still-warns")
 {
+    if (nvrtc_version(NULL) < 1208) {
+        g_test_skip("older libcu++ needs this warning off");
+        return;
+    }
     g_autoptr(CompileResult) result =
         compile("cstdint cfloat cuda/std/cstdint", "#define N 1\n#define N 2\n");
     assert_contains(result->log, "redefinition of macro \"N\"");

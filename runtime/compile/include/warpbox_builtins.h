@@ -10,6 +10,10 @@
 #if __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 6 && __has_include(<cuda/std/version>)
 #define __WARPBOX_HIDES_LIBCUDACXX 1
 #endif
+// It also defines offsetof anew, in a file whose name and place change with each version.
+#if __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 8
+#pragma nv_diag_suppress bad_macro_redef
+#endif
 
 #define EOF (-1)
 #define EXIT_FAILURE 1

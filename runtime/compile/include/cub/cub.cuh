@@ -1,6 +1,15 @@
 // CUB for device code. The toolkit's header also holds the device-wide calls, which NVRTC rejects.
 #pragma once
 
+#include <cub/version.cuh>
+
+// Before CUDA 12.4 these two bring in host code.
+// Up to 12.6 they do so too unless they come before the sorts.
+#if CUB_VERSION >= 200300
+#include <cub/block/block_load.cuh>
+#include <cub/warp/warp_load.cuh>
+#endif
+
 #include <cub/block/block_adjacent_difference.cuh>
 #include <cub/block/block_discontinuity.cuh>
 #include <cub/block/block_exchange.cuh>
@@ -25,9 +34,3 @@
 #include <cub/thread/thread_search.cuh>
 #include <cub/thread/thread_sort.cuh>
 #include <cub/thread/thread_store.cuh>
-
-// Before CUDA 12.4 these two bring in host code.
-#if CUB_VERSION >= 200300
-#include <cub/block/block_load.cuh>
-#include <cub/warp/warp_load.cuh>
-#endif

@@ -13,6 +13,7 @@ DEFINE_RECORD(Part, part,
     FIELD(Part, ok, BOOL),
     FIELD(Part, required, BOOL),
     FIELD(Part, detail, TEXT),
+    FIELD(Part, path, TEXT, .shown = SHOWN_IF_SET),
     FIELD(Part, advice, TEXT, .shown = SHOWN_IF_SET))
 
 DEFINE_RECORD(Survey, survey,
@@ -22,7 +23,7 @@ DEFINE_RECORD(Survey, survey,
     FIELD(Survey, exit_status, INT))
 // clang-format on
 
-#define FETCH_TOOLKIT "Run `make toolkit` in warpbox's folder, with CUDA_HOME and CUDA_PATH unset afterwards."
+#define FETCH_TOOLKIT "Run `make toolkit` in warpbox's folder, and unset CUDA_HOME and CUDA_PATH if set."
 
 Part *survey_add(Survey *survey, const char *name, const char *advice, const char *detail, ...)
 {
@@ -50,6 +51,13 @@ char *survey_mismatch(int nvrtc, const GArray *targets, int driver, int architec
     return g_strdup_printf("NVRTC %d.%d does not compile for sm_%d", nvrtc / 100, nvrtc % 100, architecture);
 }
 
+static Part *add_found(Survey *survey, const char *name, const char *path, const char *remark)
+{
+    Part *part = survey_add(survey, name, NULL, "%s%s", path, remark);
+    part->path = g_strdup(path);
+    return part;
+}
+
 static void add_headers(Survey *survey, const Toolkit *toolkit)
 {
     static const struct {
@@ -63,7 +71,7 @@ static void add_headers(Survey *survey, const Toolkit *toolkit)
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++) {
         const char *folder = toolkit_header_folder(toolkit, groups[i].header);
         if (folder)
-            survey_add(survey, groups[i].name, NULL, "%s", folder);
+            add_found(survey, groups[i].name, folder, "");
         else
             survey_add(survey, groups[i].name, FETCH_TOOLKIT, "kernels that include <%s> will not compile",
                        groups[i].header);
@@ -92,9 +100,9 @@ static GArray *add_nvrtc(Survey *survey)
         return NULL;
     }
     const Toolkit *toolkit = toolkit_find(NULL);
-    survey_add(survey, "NVRTC", NULL, "%d.%d, %s (from %s)", version / 100, version % 100, toolkit->nvrtc,
-               toolkit->found_by)
-        ->required = true;
+    g_autofree char *remark =
+        g_strdup_printf(", version %d.%d, from %s", version / 100, version % 100, toolkit->found_by);
+    add_found(survey, "NVRTC", toolkit->nvrtc, remark)->required = true;
     add_unheeded_variables(survey, toolkit);
     GArray *targets = nvrtc_architectures();
     g_autoptr(GString) names = g_string_new(NULL);
@@ -145,7 +153,7 @@ static void add_program(Survey *survey, const char *name, const char *purpose, c
     const Toolkit *toolkit = toolkit_find(NULL);
     g_autofree char *path = toolkit ? toolkit_program(toolkit, name) : g_find_program_in_path(name);
     if (path)
-        survey_add(survey, name, NULL, "%s", path);
+        add_found(survey, name, path, "");
     else
         survey_add(survey, name, advice, "not found; only %s needs it", purpose);
 }

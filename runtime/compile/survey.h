@@ -8,6 +8,7 @@ typedef struct Part {
     bool ok;
     bool required; // warpbox cannot work without it
     char *detail;  // what was found, or what is lost without it
+    char *path;    // of the file or folder that was found
     char *advice;  // how to get it
 } Part;
 DECLARE_RECORD(Part, part)

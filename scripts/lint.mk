@@ -3,6 +3,9 @@ LINTED := $(filter-out runtime/compile/include/%,$(sort $(shell find runtime tui
 SHELL_SCRIPTS = $(shell grep -rlE '^.!(/usr/bin/env |/bin/)(ba)?sh' scripts tests .ci)
 PYTHON_FILES = $(shell find scripts tests -name '*.py')
 PYTHON_TOOLS := build/lint/python/bin
+# Ubuntu 22.04 has GLib 2.72.
+TIDY_FLAGS = $(ALL_CPPFLAGS) -std=c17 -Werror=deprecated-declarations \
+	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72
 
 lint: lint-format lint-layers lint-shell lint-python $(patsubst %.c,build/lint/%.tidy,$(filter %.c,$(LINTED)))
 	@echo "lint: clean"
@@ -30,7 +33,7 @@ $(PYTHON_TOOLS)/mypy: | need-lint
 build/lint/%.tidy: build/%.o .clang-tidy | need-lint
 	@mkdir -p $(@D)
 	@echo "tidy $*.c"
-	@clang-tidy --quiet $*.c -- $(ALL_CPPFLAGS) -std=c17 >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $*.c -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@mv $@.log $@
 
 format: need-lint $(PYTHON_TOOLS)/mypy

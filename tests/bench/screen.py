@@ -13,10 +13,10 @@ from terminal import Terminal
 
 Samples = Generator[float, None, None]
 
-UP, DOWN, RIGHT, HOME, END_OF_FILE, BACKSPACE = "\x1bOA", "\x1bOB", "\x1bOC", "\x1bOH", "\x1b[1;5F", "\x7f"
-RUN, STOP, TOGGLE_LIVE = "\x12", "\x14", "\x0c"
+DOWN, RIGHT, END_OF_FILE, BACKSPACE = "\x1bOB", "\x1bOC", "\x1b[1;5F", "\x7f"
+RUN, STOP, TOGGLE_LIVE = "\x12", "\x03", "\x1bl"
 FIRST_SCREEN = "__global__ void saxpy"
-FAULTED, RUNNING, STOPPED = "(?i)illegal|outside", "running", "(?i)stopped"
+FAULTED, STOPPED = "(?i)illegal|outside", "(?i)stopped"
 
 # What stands just before each number of the source that is edited.
 BEFORE = {"a": "let a = ", "grid": "<<<", "block": r"<<<\d+, ", "constant": r"blockDim\.x \+ (?=\d)"}
@@ -87,7 +87,7 @@ def run_key(warpbox: Warpbox, trouble: str = "") -> Samples:
     saxpy = Saxpy(TROUBLE) if trouble else Saxpy()
     with warpbox.start(saxpy.with_plan()) as terminal:
         settle(terminal, saxpy, "a")
-        terminal.press(TOGGLE_LIVE)
+        terminal.time_key(TOGGLE_LIVE, "live off")
         for value in range(101, 200):
             if trouble:
                 retype(terminal, saxpy, "a", 1 if trouble == "fault" else 2)

@@ -1,3 +1,3 @@
-// Old CUB reads this next after util_type.cuh, so here ends the macro that our <iostream> defines.
+// Before CUDA 12.4, CUB reads this after util_type.cuh: here ends the macro that our <iostream> defines.
 #undef Test
 #include <cub/util_debug.cuh>

@@ -1,0 +1,3 @@
+// Ends the macro that our <iostream> defines for CUDA 12.4. The "./" reaches the toolkit's own file.
+#include <cub/./util_type.cuh>
+#undef Test

@@ -73,10 +73,7 @@ static void describe_all_limits(Sheet *sheet, const Report *report)
     EACH (Limits, limits, report->limits) {
         if (sheet->rows->len)
             sheet_row(sheet, 0);
-        if (limits->line)
-            row_add(sheet_row(sheet, 0), STYLE_FAINT, "line %d: grid %s, block %s, stream %s", limits->line,
-                    dim3_shape(limits->grid).text, dim3_shape(limits->block).text,
-                    limits->stream ? limits->stream : "default");
+        describe_launch_line(sheet, limits);
         describe_limits(sheet, report, limits);
     }
 }

@@ -3,6 +3,8 @@
 #include "runtime/version.h"
 #include "tui/batch.h"
 #include "tui/doctor.h"
+#include "tui/screen/screen.h"
+#include "tui/screen/terminal.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -22,18 +24,25 @@ static int work_on_source(const Options *options)
     g_autoptr(GError) error = NULL;
     g_autoptr(Source) source = options->file ? source_open(options->file, &error)
                                              : source_from_snippet(snippet_named(FIRST_SNIPPET));
-    if (!source) {
-        bool missing = g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOENT);
-        g_autofree char *cause =
-            missing
-                ? g_strdup_printf("there is no file or snippet named %s; `warpbox list` names the snippets",
-                                  options->file)
-                : g_strdup(error->message);
+    bool wants_screen = options->command == COMMAND_SCREEN && !options->json;
+    bool has_screen = wants_screen && terminal_is_there(g_strcmp0(options->file, "-") == 0);
+    if (g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOENT)) {
+        if (has_screen)
+            return screen_main(options, source_new(options->file, ""));
+        g_autofree char *cause = g_strdup_printf(
+            "there is no file or snippet named %s; `warpbox list` names the snippets", options->file);
         return batch_refuse(options, cause);
     }
+    if (!source)
+        return batch_refuse(options, error->message);
+    if (has_screen)
+        return screen_main(options, g_steal_pointer(&source));
     if (options->command != COMMAND_SCREEN)
         return batch_report(options, options->command == COMMAND_RUN ? ACTION_RUN : ACTION_INFO, source);
-    return batch_report(options, ACTION_LIVE, source);
+    int status = batch_report(options, ACTION_LIVE, source);
+    if (wants_screen)
+        puts("\nThis is the report alone. For the screen, run warpbox in a terminal (with ssh, add -t).");
+    return status;
 }
 
 static int carry_out(const Options *options)

@@ -11,6 +11,8 @@ bool device_is_cpu(const DeviceInfo *device);
 
 // NULL if the report has no such kernel.
 const KernelInfo *limits_kernel(const Report *report, const Limits *limits);
+// Its line, sizes and stream; nothing for a kernel that no line launches.
+void describe_launch_line(Sheet *sheet, const Limits *limits);
 void describe_limits(Sheet *sheet, const Report *report, const Limits *limits);
 void describe_limits_in_a_row(Sheet *sheet, const Report *report, const Limits *limits);
 
@@ -22,8 +24,8 @@ const char *finding_mark(const Finding *finding);
 
 // Buffers with an expectation come first. Each row's item is its BufferInfo.
 void describe_buffers(Sheet *sheet, const Report *report);
-// One buffer without its values.
-void describe_buffer_summary(Sheet *sheet, const Report *report, const BufferInfo *buffer);
+// One buffer without its values, and with a plot of that many rows.
+void describe_buffer_in_full(Sheet *sheet, const Report *report, const BufferInfo *buffer, int plot_height);
 
 // `before` is the run to compare with, or NULL.
 void describe_timings(Sheet *sheet, const Report *report, const Report *before);

@@ -16,16 +16,16 @@ void describe_device(Row *row, const DeviceInfo *device)
         return;
     if (device_is_cpu(device)) {
         row_add(row, STYLE_WARNING, "CPU device");
+        if (device->reason)
+            row_add(row, STYLE_PLAIN, ": %s", device->reason);
         if (device->model)
-            row_add(row, STYLE_PLAIN, " as %s", device->model);
+            row_add(row, STYLE_FAINT, " · limits of %s", device->model);
     } else {
         row_add(row, STYLE_PLAIN, "%s", device->name ? device->name : "GPU");
     }
     if (device->arch)
         row_add(row, STYLE_FAINT, " · %s", device->arch);
-    if (device->reason)
-        row_add(row, STYLE_FAINT, " · %s", device->reason);
-    else if (device->sm_count)
+    if (device->sm_count && !device_is_cpu(device))
         row_add(row, STYLE_FAINT, " · %s", counted(device->sm_count, "SM").text);
 }
 
@@ -94,7 +94,7 @@ static void describe_chart(Sheet *sheet, const char *label, const Chart *chart, 
     Row *bars = sheet_row(sheet, 0);
     row_add(bars, STYLE_PLAIN, "%-*s ", LABEL_WIDTH, label);
     int start = bars->width, current = CLAMP(chart->current, 0, points - 1) * columns / points;
-    row_add_bars(bars, STYLE_ACCENT, chart->percent, columns, 0, 100);
+    row_add_bars(bars, STYLE_ACCENT, (Bars){chart->percent, .high = 100, .columns = columns, .height = 1}, 0);
 
     // The ends of the axis give way to the mark.
     Words low = amount(chart->first), high = amount(chart->first + (int64_t)(points - 1) * chart->step);
@@ -115,16 +115,23 @@ static void describe_grid(Sheet *sheet, const Report *report, const Limits *limi
     if (!limits->line) {
         sheet_phrase(sheet, STYLE_FAINT, "not launched: shown at block %s", dim3_shape(limits->block).text);
     } else if (limits->busy_sms && limits->busy_sms < report->device.sm_count) {
-        sheet_phrase(sheet, STYLE_PLAIN, "this grid fills %d of %d SMs;", limits->busy_sms,
+        sheet_phrase(sheet, STYLE_PLAIN, "this grid fills %d of %d SMs", limits->busy_sms,
                      report->device.sm_count);
-        row_add(sheet_last(sheet), STYLE_PLAIN, " ");
-        sheet_phrase(sheet, STYLE_PLAIN, "%d idle", report->device.sm_count - limits->busy_sms);
+        sheet_phrase(sheet, STYLE_FAINT, "%d idle", report->device.sm_count - limits->busy_sms);
     } else if (limits->busy_sms) {
         sheet_phrase(sheet, STYLE_PLAIN, "this grid is %.2f waves on %d SMs", limits->waves,
                      limits->busy_sms);
     } else {
         sheet_phrase(sheet, STYLE_ERROR, "this launch cannot run");
     }
+}
+
+void describe_launch_line(Sheet *sheet, const Limits *limits)
+{
+    if (limits->line)
+        row_add(sheet_row(sheet, 0), STYLE_FAINT, "line %d: grid %s, block %s, stream %s", limits->line,
+                dim3_shape(limits->grid).text, dim3_shape(limits->block).text,
+                limits->stream ? limits->stream : "default");
 }
 
 void describe_limits(Sheet *sheet, const Report *report, const Limits *limits)

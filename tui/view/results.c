@@ -62,25 +62,33 @@ static void describe_first_values(Sheet *sheet, const BufferInfo *buffer)
         row_add(row, STYLE_FAINT, " …");
 }
 
-static void describe_plot(Sheet *sheet, const BufferInfo *buffer)
+// Returns false if the plot is flat or empty.
+static bool plot_range(const BufferInfo *buffer, double *low, double *high)
 {
-    double low = INFINITY, high = -INFINITY;
+    *low = INFINITY;
+    *high = -INFINITY;
     for (guint i = 0; i < buffer->plot->len; i++) {
         double value = g_array_index(buffer->plot, double, i);
-        low = isfinite(value) ? MIN(low, value) : low;
-        high = isfinite(value) ? MAX(high, value) : high;
+        *low = isfinite(value) ? MIN(*low, value) : *low;
+        *high = isfinite(value) ? MAX(*high, value) : *high;
     }
-    if (!(low < high))
+    return *low < *high;
+}
+
+static void describe_small_plot(Sheet *sheet, const BufferInfo *buffer)
+{
+    Bars bars = {.values = buffer->plot, .height = 1};
+    if (!plot_range(buffer, &bars.low, &bars.high))
         return;
     Row *row = sheet_last(sheet);
     if (row->width + 2 + SMALLEST_PLOT > sheet->width)
         row = sheet_row(sheet, 0);
     row_pad(row, row->width + 2);
-    int columns = MIN((int)buffer->plot->len, MIN(sheet->width - row->width, LARGEST_PLOT));
-    row_add_bars(row, STYLE_ACCENT, buffer->plot, columns, low, high);
+    bars.columns = MIN((int)buffer->plot->len, MIN(sheet->width - row->width, LARGEST_PLOT));
+    row_add_bars(row, STYLE_ACCENT, bars, 0);
 }
 
-static void describe_figures(Sheet *sheet, const BufferInfo *buffer)
+static void describe_figures(Sheet *sheet, const BufferInfo *buffer, bool with_plot)
 {
     sheet_row(sheet, 2);
     if (buffer->unwritten)
@@ -91,7 +99,8 @@ static void describe_figures(Sheet *sheet, const BufferInfo *buffer)
         sheet_phrase(sheet, STYLE_PLAIN, "min %s", buffer->min);
         sheet_phrase(sheet, STYLE_PLAIN, "max %s", buffer->max);
         sheet_phrase(sheet, STYLE_PLAIN, "mean %.6g", buffer->mean);
-        describe_plot(sheet, buffer);
+        if (with_plot)
+            describe_small_plot(sheet, buffer);
     }
     if (buffer->compared && buffer->changed)
         sheet_phrase(sheet, STYLE_CHANGED, "%s changed, from [%" G_GINT64_FORMAT "]",
@@ -102,10 +111,14 @@ static void describe_figures(Sheet *sheet, const BufferInfo *buffer)
         g_ptr_array_set_size(sheet->rows, (int)sheet->rows->len - 1);
 }
 
-void describe_buffer_summary(Sheet *sheet, const Report *report, const BufferInfo *buffer)
+void describe_buffer_in_full(Sheet *sheet, const Report *report, const BufferInfo *buffer, int plot_height)
 {
     describe_heading(sheet, report, buffer);
-    describe_figures(sheet, buffer);
+    describe_figures(sheet, buffer, false);
+    Bars bars = {.values = buffer->plot, .columns = sheet->width - 2, .height = plot_height};
+    if (plot_range(buffer, &bars.low, &bars.high))
+        for (int storey = plot_height - 1; storey >= 0; storey--)
+            row_add_bars(sheet_row(sheet, 2), STYLE_ACCENT, bars, storey);
 }
 
 // 0 with a failed expectation, 1 with ones that passed, 2 with none.
@@ -123,7 +136,7 @@ void describe_buffers(Sheet *sheet, const Report *report)
             sheet->item = buffer;
             describe_heading(sheet, report, buffer);
             describe_first_values(sheet, buffer);
-            describe_figures(sheet, buffer);
+            describe_figures(sheet, buffer, true);
         }
     }
     sheet->item = NULL;

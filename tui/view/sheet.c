@@ -68,25 +68,34 @@ void row_cut(Row *row, int width)
         row_add(row, STYLE_FAINT, "…");
 }
 
-void row_add_bars(Row *row, int style, const GArray *values, int columns, double low, double high)
+// NaN if the column's share holds no number.
+static double column_mean(Bars bars, int column)
 {
-    enum { LOWEST_BAR = 0x2581, LEVELS = 8 };
-    for (int column = 0; column < columns; column++) {
-        guint first = column * values->len / columns;
-        guint last = MAX(first + 1, (column + 1) * values->len / columns);
-        double sum = 0;
-        int count = 0;
-        for (guint i = first; i < last; i++) {
-            double value = g_array_index(values, double, i);
-            sum += isfinite(value) ? value : 0;
-            count += isfinite(value) != 0;
-        }
-        double share = (sum / count - low) / (high - low);
-        if (count == 0)
+    guint first = column * bars.values->len / bars.columns;
+    guint end = MAX(first + 1, (column + 1) * bars.values->len / bars.columns);
+    double mean = 0;
+    int count = 0;
+    for (guint i = first; i < end; i++) {
+        double value = g_array_index(bars.values, double, i);
+        if (isfinite(value))
+            mean += (value - mean) / ++count;
+    }
+    return count ? mean : NAN;
+}
+
+void row_add_bars(Row *row, int style, Bars bars, int storey)
+{
+    enum { LOWEST_BAR = 0x2581, EIGHTHS = 8 };
+    for (int column = 0; column < bars.columns; column++) {
+        double mean = column_mean(bars, column), share = (mean - bars.low) / (bars.high - bars.low);
+        int level =
+            (share > 0 ? (int)lround(MIN(share, 1) * (EIGHTHS * bars.height - 1)) : 0) - EIGHTHS * storey;
+        if (level < 0)
+            row_add_character(row, STYLE_PLAIN, ' ');
+        else if (isnan(mean))
             row_add(row, STYLE_FAINT, "·");
         else
-            row_add_character(row, style,
-                              LOWEST_BAR + (share > 0 ? (int)lround(MIN(share, 1) * (LEVELS - 1)) : 0));
+            row_add_character(row, style, LOWEST_BAR + MIN(level, EIGHTHS - 1));
     }
 }
 

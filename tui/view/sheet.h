@@ -23,9 +23,17 @@ void row_append(Row *row, const Row *more);
 void row_pad(Row *row, int column);
 // Shortens a row that is wider, and ends it with an ellipsis.
 void row_cut(Row *row, int width);
-// One bar for each column, of the mean of its share of `values`, scaled from `low` to `high`.
-void row_add_bars(Row *row, int style, const GArray *values, int columns, double low, double high);
 int text_width(const char *text);
+
+// A chart with a bar in each column, for the mean of its share of the values.
+typedef struct {
+    const GArray *values; // of double
+    double low, high;
+    int columns, height;
+} Bars;
+
+// Appends one of the chart's rows, counted from the bottom.
+void row_add_bars(Row *row, int style, Bars bars, int storey);
 
 typedef struct {
     GPtrArray *rows;

@@ -1,0 +1,146 @@
+#include "tui/screen/app.h"
+
+#include "tui/options.h"
+#include "tui/screen/dialog.h"
+#include "tui/screen/launch.h"
+
+#define NO_STATE G_MAXUINT64
+
+static gboolean paint_now(void *data)
+{
+    App *app = data;
+    app->paint_source = 0;
+    app_settle(app);
+    return G_SOURCE_REMOVE;
+}
+
+// Reports that arrive together are painted once.
+static void paint_soon(void *data)
+{
+    App *app = data;
+    if (!app->paint_source)
+        app->paint_source = g_idle_add_full(G_PRIORITY_HIGH, paint_now, app, NULL);
+}
+
+static void pass_on_notice(void *app, Style style, const char *message)
+{
+    app_say(app, style, "%s", message);
+    paint_soon(app);
+}
+
+static void reset_views(App *app)
+{
+    for (int pane = 0; pane < PANE_COUNT; pane++) {
+        g_clear_pointer(&app->views[pane].sheet, sheet_free);
+        app->views[pane] = (View){0};
+    }
+}
+
+void app_open(App *app, Source *source)
+{
+    if (app->document) {
+        launch_drop_overrides(app->settings);
+        document_free(app->document);
+    }
+    app->document = document_new(source, pass_on_notice, app);
+    app->plan_state = app->submitted_state = NO_STATE;
+    app->launch = 0;
+    app->focus = PANE_SOURCE;
+    runs_forget(app->runs);
+    reset_views(app);
+    app_plan(app);
+}
+
+App *app_new(const Request *settings, Source *source)
+{
+    App *app = g_new(App, 1);
+    *app = (App){.settings = record_copy(&request_type, settings), .live = true};
+    app->runs = runs_new(paint_soon, app);
+    app_open(app, source);
+    return app;
+}
+
+void app_free(App *app)
+{
+    g_clear_pointer(&app->dialog, dialog_free);
+    reset_views(app);
+    runs_free(app->runs);
+    document_free(app->document);
+    g_clear_handle_id(&app->paint_source, g_source_remove);
+    plan_free(app->plan);
+    request_free(app->settings);
+    g_free(app->message);
+    g_free(app->clipboard);
+    g_free(app->needle);
+    g_free(app->buffer_name);
+    g_free(app);
+}
+
+Editor *app_editor(const App *app)
+{
+    if (app->dialog)
+        return app->dialog->field;
+    return app->focus == PANE_SOURCE ? app_source(app) : NULL;
+}
+
+const Plan *app_plan(App *app)
+{
+    const Text *text = app_source(app)->text;
+    if (app->plan_state != text_state(text)) {
+        g_clear_pointer(&app->plan, plan_free);
+        app->plan = plan_parse(text_bytes(text), text_length(text));
+        app->plan_state = text_state(text);
+    }
+    return app->plan;
+}
+
+void app_focus(App *app, PaneId pane)
+{
+    if (app->focus < TILED_PANES)
+        app->focus_under_page = app->focus;
+    app->focus = pane;
+}
+
+void app_go_to(App *app, int line, int column)
+{
+    editor_place(app_source(app), editor_offset_of_place(app_source(app), line, column), false);
+    app_focus(app, PANE_SOURCE);
+}
+
+void app_say(App *app, Style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(app->message);
+    app->message = g_strdup_vprintf(format, arguments);
+    app->message_style = style;
+    va_end(arguments);
+}
+
+void app_submit(App *app, RequestAction action)
+{
+    const Text *text = app_source(app)->text;
+    Request request = request_for(app->settings, action, app->document->source, text_bytes(text));
+    app->submitted_state = text_state(text);
+    runs_submit(app->runs, &request);
+}
+
+void app_submit_edit(App *app)
+{
+    app_submit(app, app->live ? ACTION_LIVE : ACTION_INFO);
+}
+
+void app_settle(App *app)
+{
+    // The key shows first: parsing and sending take time in step with the whole file.
+    app_paint(app);
+    int launch = app->launch;
+    bool plan_lagged = app->plan_state != text_state(app_source(app)->text);
+    plan_lagged |= launch_absorb_overrides(app);
+    if (app->submitted_state != text_state(app_source(app)->text))
+        app_submit_edit(app);
+    document_note_edits(app->document);
+    launch_follow_cursor(app);
+    if (plan_lagged || launch != app->launch)
+        app_paint(app);
+}

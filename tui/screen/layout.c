@@ -1,0 +1,62 @@
+#include "tui/screen/layout.h"
+
+#include <glib.h>
+
+enum {
+    NARROWEST_BESIDE = 100, // for Limits to stand beside the source
+    NARROWEST_ABREAST = 66, // for Results, Errors and Timings to stand side by side
+    LOWEST_ABREAST = 18,
+    NARROWEST_COLUMN = 30, // for all six, one above the other
+    LOWEST_COLUMN = 28,
+};
+
+// Each takes a part off `rest`, and the line of frame between them.
+static Area take_bottom(Area *rest, int height)
+{
+    rest->height -= height + 1;
+    return (Area){rest->x, rest->y + rest->height + 1, rest->width, height};
+}
+
+static Area take_right(Area *rest, int width)
+{
+    rest->width -= width + 1;
+    return (Area){rest->x + rest->width + 1, rest->y, width, rest->height};
+}
+
+static void place_reports(Area *panes, Area *rest)
+{
+    if (rest->width + 2 < NARROWEST_ABREAST) {
+        int height = rest->height / 7;
+        for (int pane = PANE_TIMINGS; pane >= PANE_RESULTS; pane--)
+            panes[pane] = take_bottom(rest, height);
+        return;
+    }
+    Area row = take_bottom(rest, CLAMP(rest->height * 3 / 10, 4, 18));
+    int width = row.width;
+    panes[PANE_TIMINGS] = take_right(&row, width * 30 / 100);
+    panes[PANE_ERRORS] = take_right(&row, width * 35 / 100);
+    panes[PANE_RESULTS] = row;
+}
+
+Layout layout_for(int width, int height, PaneId focus, bool zoomed)
+{
+    Layout layout = {0};
+    Area *panes = layout.panes, rest = {1, 2, width - 2, height - 4};
+    bool all_fit = (width >= NARROWEST_ABREAST && height >= LOWEST_ABREAST) ||
+                   (width >= NARROWEST_COLUMN && height >= LOWEST_COLUMN);
+    if (zoomed || focus >= TILED_PANES || !all_fit) {
+        panes[focus] = area_is_shown(rest) ? rest : (Area){0};
+        return layout;
+    }
+    place_reports(panes, &rest);
+    panes[PANE_LAUNCH] = take_bottom(&rest, 1);
+    if (width >= NARROWEST_BESIDE) {
+        panes[PANE_LIMITS] = take_right(&rest, CLAMP(width - 78, 40, 56));
+    } else {
+        // Code needs the width, so Limits is a strip under it, which opens when it has the focus.
+        int strip = rest.height >= 26 ? 7 : 1;
+        panes[PANE_LIMITS] = take_bottom(&rest, focus == PANE_LIMITS ? MIN(rest.height - 2, 15) : strip);
+    }
+    panes[PANE_SOURCE] = rest;
+    return layout;
+}

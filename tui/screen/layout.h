@@ -1,0 +1,46 @@
+// Where the panes go: a pure function of the terminal's size and the focus.
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum {
+    PANE_SOURCE,
+    PANE_LIMITS,
+    PANE_LAUNCH,
+    PANE_RESULTS,
+    PANE_ERRORS,
+    PANE_TIMINGS,
+    TILED_PANES,
+    // Pages, which only ever fill the screen.
+    PANE_VALUES = TILED_PANES,
+    PANE_OUTPUT,
+    PANE_HELP,
+    PANE_COUNT,
+} PaneId;
+
+typedef struct {
+    int x, y, width, height;
+} Area;
+
+// The insides of the panes. Each has a frame around it, shared with its neighbours; together they fill
+// the screen but for the title bar above and the key bar below. A hidden pane has no area.
+typedef struct {
+    Area panes[PANE_COUNT];
+} Layout;
+
+Layout layout_for(int width, int height, PaneId focus, bool zoomed);
+
+static inline bool area_is_shown(Area area)
+{
+    return area.width > 0 && area.height > 0;
+}
+
+static inline bool area_holds(Area area, int x, int y)
+{
+    return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
+}
+
+static inline Area area_with_frame(Area area)
+{
+    return (Area){area.x - 1, area.y - 1, area.width + 2, area.height + 2};
+}

@@ -1,0 +1,177 @@
+// The editor's pane. View.top counts lines and View.left columns.
+#include "tui/screen/actions.h"
+#include "tui/screen/commands.h"
+#include "tui/screen/frame.h"
+#include "tui/screen/panes/pane.h"
+#include "tui/screen/terminal.h"
+#include "tui/view/describe.h"
+
+// Brackets are matched this many bytes beyond what shows.
+enum { BRACKET_REACH = 4096, SIDE_MARGIN = 6 };
+
+typedef struct {
+    const App *app;
+    const Editor *editor;
+    const GArray *spans;
+    guint span; // the first that is not yet passed
+    size_t bracket, partner;
+    int last_column;
+} Painter;
+
+// A mark, the line's number and a space.
+static int gutter_width(const Editor *editor)
+{
+    return MAX(snprintf(NULL, 0, "%d", text_line_count(editor->text)), 2) + 3;
+}
+
+static const Finding *gravest_finding_on(const Report *report, int line)
+{
+    const Finding *gravest = NULL;
+    if (report)
+        EACH (Finding, finding, report->findings)
+            if (finding->line == line && (!gravest || finding_style(finding) > finding_style(gravest)))
+                gravest = finding;
+    return gravest;
+}
+
+static bool is_set_aside(const Report *report, int line)
+{
+    if (report)
+        EACH (LineRange, range, report->host_lines)
+            if (line >= range->first && line <= range->last)
+                return true;
+    return false;
+}
+
+static const Span *span_at(Painter *painter, size_t offset)
+{
+    const Span *spans = (const Span *)painter->spans->data;
+    while (painter->span < painter->spans->len && spans[painter->span].to <= offset)
+        painter->span++;
+    return painter->span < painter->spans->len && spans[painter->span].from <= offset ? &spans[painter->span]
+                                                                                      : NULL;
+}
+
+static Row *line_row(Painter *painter, int line, const Finding *finding)
+{
+    const Editor *editor = painter->editor;
+    const char *bytes = text_bytes(editor->text), *at = bytes + text_line_start(editor->text, line);
+    const char *end = bytes + text_line_end(editor->text, line);
+    size_t blamed =
+        finding && finding->column ? editor_offset_of_place(editor, line + 1, finding->column) : G_MAXSIZE;
+    bool set_aside = is_set_aside(painter->app->runs->findings, line + 1);
+    Row *row = row_new();
+    while (at < end && row->width <= painter->last_column) {
+        size_t offset = at - bytes;
+        const Span *span = span_at(painter, offset);
+        int style = set_aside && !(span && span->style == STYLE_PLAN) ? STYLE_FAINT
+                    : span                                            ? span->style
+                                                                      : STYLE_PLAIN;
+        if (offset == painter->bracket || offset == painter->partner)
+            style = STYLE_HEADING | STYLE_UNDERLINED;
+        if (finding && (offset == blamed || (span && span->from == blamed)))
+            style = finding_style(finding) | STYLE_UNDERLINED;
+        if (offset >= editor_from(editor) && offset < editor_to(editor))
+            style = STYLE_SELECTED;
+        row_add_character(row, style, character_read(&at, end));
+    }
+    if (at == end && end >= bytes + editor_from(editor) && end < bytes + editor_to(editor))
+        row_add(row, STYLE_SELECTED, " ");
+    return row;
+}
+
+static void draw_line(Painter *painter, Area area, int y, const View *view)
+{
+    int line = (int)view->top + y, gutter = gutter_width(painter->editor);
+    const Finding *finding = gravest_finding_on(painter->app->runs->findings, line + 1);
+    g_autoptr(Row) margin = row_new(), row = line_row(painter, line, finding), more = row_new();
+    row_add(margin, finding ? finding_style(finding) : STYLE_PLAIN, "%s",
+            finding ? finding_mark(finding) : " ");
+    row_add(margin, line == editor_line(painter->editor) ? STYLE_STRONG : STYLE_FAINT, "%*d", gutter - 2,
+            line + 1);
+    row_add(margin, STYLE_ACCENT, view->left && row->width ? "‹" : " ");
+    terminal_draw(area, y, margin, 0);
+    terminal_draw((Area){area.x + gutter, area.y, area.width - gutter, area.height}, y, row, view->left);
+    if (row->width > painter->last_column) {
+        row_add(more, STYLE_ACCENT, "›");
+        terminal_draw((Area){area.x + area.width, area.y, 1, area.height}, y, more, 0);
+    }
+}
+
+// Only when the cursor, the text or the pane has changed, so that the wheel can scroll away from it.
+static void reveal_cursor(View *view, const Editor *editor, int width, int height)
+{
+    guint64 situation =
+        ((text_state(editor->text) * 1000003 + editor->cursor) * 1009 + width) * 1009 + height;
+    if (view->seen == situation)
+        return;
+    view->seen = situation;
+    int line = editor_line(editor), column = editor_column(editor), margin = height > 6;
+    if (line < view->top - height || line > view->top + 2 * (int64_t)height)
+        view->top = line - height / 2;
+    view->top = CLAMP(view->top, line - height + 1 + margin, line - margin);
+    int side = MIN(SIDE_MARGIN, width / 3);
+    view->left = column < width ? 0 : CLAMP(view->left, column - width + 1 + side, column - side);
+}
+
+static void draw_source(App *app, PaneId id, Area area)
+{
+    Editor *editor = app_source(app);
+    View *view = &app->views[id];
+    int gutter = gutter_width(editor), width = MAX(area.width - gutter, 1),
+        lines = text_line_count(editor->text);
+    editor->page_lines = MAX(area.height - 1, 1);
+    reveal_cursor(view, editor, width, area.height);
+    view->top = MAX(MIN(view->top, lines - area.height), 0);
+
+    int top = (int)view->top;
+    size_t from = text_line_start(editor->text, top), to = text_line_start(editor->text, top + area.height);
+    g_autoptr(GArray) spans =
+        syntax_spans(editor->syntax, editor->text, from - MIN(from, BRACKET_REACH), to + BRACKET_REACH);
+    Painter painter = {app, editor, spans, 0, G_MAXSIZE, G_MAXSIZE, view->left + width};
+    if (app->focus == id)
+        spans_find_pair(spans, editor->cursor, &painter.bracket, &painter.partner);
+    for (int y = 0; y < MIN(area.height, lines - top); y++)
+        draw_line(&painter, area, y, view);
+    frame_draw_more(area, top > 0, top + area.height < lines);
+
+    int x = area.x + gutter + editor_column(editor) - view->left, y = area.y + editor_line(editor) - top;
+    if (app_editor(app) == editor && area_holds(area, x, y))
+        terminal_show_cursor(x, y);
+}
+
+static void annotate_source(const App *app, Row *title)
+{
+    row_add(title, STYLE_FAINT, " %d:%d ", editor_line(app_source(app)) + 1,
+            editor_column(app_source(app)) + 1);
+    if (app->document->differs_on_disk)
+        row_add(title, STYLE_WARNING, "differs on disk: %s reloads ", action_key(reload_file).text);
+}
+
+static void scroll_source(App *app, PaneId id, int rows)
+{
+    app->views[id].top += rows;
+}
+
+static void click_source(App *app, PaneId id, const Input *mouse)
+{
+    Editor *editor = app_source(app);
+    const View *view = &app->views[id];
+    size_t offset =
+        editor_offset_at(editor, (int)view->top + mouse->y, view->left + mouse->x - gutter_width(editor));
+    editor_place(editor, offset, mouse->mouse == MOUSE_DRAG || mouse->shift);
+    if (mouse->mouse == MOUSE_DOUBLE)
+        editor_select_word(editor);
+}
+
+static void break_line(App *app)
+{
+    editor_break_line(app_source(app));
+}
+
+const Pane source_pane = {"Source",
+                          .annotate = annotate_source,
+                          .draw = draw_source,
+                          .scroll = scroll_source,
+                          .click = click_source,
+                          .enter = break_line};

@@ -1,0 +1,150 @@
+#include "tui/screen/runs.h"
+
+enum { SLOW_AFTER_MS = 250 };
+
+static void announce(Runs *runs)
+{
+    runs->generation++;
+    runs->changed(runs->data);
+}
+
+static void forget_page(Runs *runs)
+{
+    g_clear_pointer(&runs->page, page_free);
+    runs->page_asked = false;
+}
+
+static void show_newest(Runs *runs)
+{
+    const Report *report = runs->newest;
+    bool done = report->stage == STAGE_DONE;
+    if (done || (runs->slow && report->stage >= STAGE_COMPILED))
+        runs->findings = report;
+    if (report->limits->len || (done && !findings_have_error(report->findings)))
+        runs->limits = report;
+    if (report->ran && (done || (runs->slow && report->output->len))) {
+        if (runs->results && runs->results != report && runs->results->stage == STAGE_DONE &&
+            runs->results->timeline->len)
+            runs->before = runs->results;
+        runs->results = report;
+        forget_page(runs);
+    }
+}
+
+static void settle(Runs *runs)
+{
+    runs->busy = runs->slow = false;
+    g_clear_handle_id(&runs->slow_timer, g_source_remove);
+}
+
+static void take_report(void *data, const Report *report)
+{
+    Runs *runs = data;
+    runs->newest = report;
+    if (report->device.kind) {
+        device_info_free(runs->device);
+        runs->device = record_copy(&device_info_type, &report->device);
+    }
+    if (report->stage == STAGE_DONE)
+        settle(runs);
+    show_newest(runs);
+    announce(runs);
+}
+
+static void take_page(void *data, const Page *page)
+{
+    Runs *runs = data;
+    forget_page(runs);
+    runs->page = record_copy(&page_type, page);
+    runs->changed(runs->data);
+}
+
+static gboolean become_slow(void *data)
+{
+    Runs *runs = data;
+    runs->slow_timer = 0;
+    runs->slow = true;
+    if (runs->newest)
+        show_newest(runs);
+    announce(runs);
+    return G_SOURCE_REMOVE;
+}
+
+Runs *runs_new(void (*changed)(void *data), void *data)
+{
+    Runs *runs = g_new(Runs, 1);
+    *runs =
+        (Runs){.kept = g_ptr_array_new_with_free_func(report_type.free), .changed = changed, .data = data};
+    runs->device = device_info_new();
+    return runs;
+}
+
+void runs_free(Runs *runs)
+{
+    settle(runs);
+    forget_page(runs);
+    g_clear_pointer(&runs->client, client_free);
+    g_ptr_array_unref(runs->kept);
+    device_info_free(runs->device);
+    g_free(runs);
+}
+
+static void retire_newest(Runs *runs)
+{
+    Report *report = runs->client ? client_take_report(runs->client) : NULL;
+    if (report)
+        g_ptr_array_add(runs->kept, report);
+    runs->newest = NULL;
+    for (guint i = runs->kept->len; i-- > 0;) {
+        report = runs->kept->pdata[i];
+        if (report != runs->findings && report != runs->limits && report != runs->results &&
+            report != runs->before)
+            g_ptr_array_remove_index_fast(runs->kept, i);
+    }
+    settle(runs);
+    runs->page_asked = false;
+    runs->generation++;
+}
+
+void runs_submit(Runs *runs, const Request *request)
+{
+    retire_newest(runs);
+    if (!runs->client)
+        runs->client = client_new((ClientHandlers){.report = take_report, .page = take_page, .data = runs});
+    runs->busy = true;
+    runs->slow_timer = g_timeout_add(SLOW_AFTER_MS, become_slow, runs);
+    client_submit(runs->client, request);
+}
+
+void runs_stop(Runs *runs)
+{
+    if (runs->busy)
+        client_stop(runs->client);
+}
+
+void runs_forget(Runs *runs)
+{
+    runs->findings = runs->limits = runs->results = runs->before = NULL;
+    forget_page(runs);
+    retire_newest(runs);
+}
+
+bool runs_is_stale(const Runs *runs, const Report *report)
+{
+    if (!report || report == runs->newest)
+        return false;
+    // During a short wait, it stays as the last answer left it.
+    return runs->slow || !runs->busy || (report->stage == STAGE_DONE && report != runs->findings);
+}
+
+const Page *runs_page(Runs *runs, const char *buffer, int64_t first, int count)
+{
+    const Page *page = runs->page;
+    if (page && g_strcmp0(page->buffer, buffer) == 0 && page->first <= first &&
+        page->first + page->count >= first + count)
+        return page;
+    if (!runs->page_asked)
+        client_ask_page(runs->client, buffer, first, count);
+    runs->page_asked = true;
+    return NULL;
+}

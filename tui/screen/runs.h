@@ -1,0 +1,38 @@
+// Which report each pane shows. A pane keeps the last report that had something for it until a newer
+// one does, so nothing flickers while the user types and nothing vanishes while the text is broken.
+#pragma once
+
+#include "runtime/engine/client.h"
+
+typedef struct {
+    // Each is NULL until there is one.
+    const Report *newest;
+    const Report *findings;
+    const Report *limits;
+    const Report *results;
+    const Report *before; // the finished run before `results`
+    DeviceInfo *device;   // the last one named; empty until then
+    Page *page;           // of `results`
+    bool busy;            // the newest request has not ended
+    bool slow;            // and has lasted long enough to be worth showing
+    guint generation;     // grows whenever any of the above changes
+
+    Client *client;
+    GPtrArray *kept; // of Report: those above that are no longer the client's
+    guint slow_timer;
+    bool page_asked;
+    void (*changed)(void *data);
+    void *data;
+} Runs;
+
+Runs *runs_new(void (*changed)(void *data), void *data);
+void runs_free(Runs *runs);
+
+void runs_submit(Runs *runs, const Request *request);
+void runs_stop(Runs *runs);
+// For when another file is opened.
+void runs_forget(Runs *runs);
+// Whether it is about older text, and no newer one is about to replace it.
+bool runs_is_stale(const Runs *runs, const Report *report);
+// The page, if it holds these elements; else they are asked for.
+const Page *runs_page(Runs *runs, const char *buffer, int64_t first, int count);

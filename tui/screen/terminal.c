@@ -1,0 +1,175 @@
+#include "tui/screen/terminal.h"
+
+#define NCURSES_WIDECHAR 1
+#include <fcntl.h>
+#include <ncurses.h>
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+
+// Bracketed paste, and mouse presses and drags in the form that has no limit on columns.
+#define MODES_ON "\033[?2004h\033[?1002h\033[?1006h"
+#define MODES_OFF "\033[?1006l\033[?1002l\033[?2004l"
+
+static SCREEN *screen;
+static struct termios settings_before;
+static attr_t attributes[STYLE_COUNT];
+static struct {
+    bool shown;
+    int x, y;
+} cursor;
+
+bool terminal_is_there(bool stdin_used)
+{
+    const char *type = g_getenv("TERM");
+    if (!type || !*type || g_str_equal(type, "dumb") || !isatty(STDOUT_FILENO))
+        return false;
+    int keyboard = stdin_used ? open("/dev/tty", O_RDONLY | O_CLOEXEC) : -1;
+    if (keyboard >= 0) {
+        dup2(keyboard, STDIN_FILENO);
+        close(keyboard);
+    }
+    return isatty(STDIN_FILENO);
+}
+
+static void send_control(const char *sequence)
+{
+    fputs(sequence, stdout);
+    fflush(stdout);
+}
+
+// Without ncurses, which is not safe in a signal handler.
+static void restore_and_die(int signal_number)
+{
+    static const char restore[] = MODES_OFF "\033[0m\033[?25h\033[?1049l";
+    if (write(STDOUT_FILENO, restore, sizeof restore - 1) > 0)
+        tcsetattr(STDIN_FILENO, TCSANOW, &settings_before);
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+static void choose_attributes(void)
+{
+    bool coloured = colour_is_wanted() && has_colors() && start_color() == OK && use_default_colors() == OK;
+    // Terminals with direct colour number theirs differently.
+    bool has_shades = coloured && COLORS == 256;
+    for (int style = 0; style < STYLE_COUNT; style++) {
+        Look look = style_look(style);
+        attributes[style] = (look.bold ? A_BOLD : 0) | (look.dim && !has_shades ? A_DIM : 0);
+        if (coloured && style != STYLE_PLAIN) {
+            init_pair(style, has_shades ? look.of_256 : look.of_8, DEFAULT_COLOUR);
+            attributes[style] |= COLOR_PAIR(style);
+        }
+    }
+}
+
+bool terminal_open(void)
+{
+    static const int fatal[] = {SIGSEGV, SIGBUS,  SIGFPE,  SIGILL,  SIGABRT, SIGTRAP,
+                                SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU};
+    tcgetattr(STDIN_FILENO, &settings_before);
+    // Over ssh the far machine often lacks the entry for a newer terminal, and all of those follow xterm.
+    screen = newterm(NULL, stdout, stdin);
+    screen = screen ? screen : newterm("xterm-256color", stdout, stdin);
+    if (!screen)
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
+        signal(fatal[i], restore_and_die);
+    raw(); // which also turns flow control off, for ^S and ^Q
+    noecho();
+    nonl();
+    typeahead(-1);
+    choose_attributes();
+    send_control(MODES_ON);
+    return true;
+}
+
+void terminal_close(void)
+{
+    send_control(MODES_OFF);
+    endwin();
+    delscreen(screen);
+}
+
+void terminal_follow_resize(void)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
+        resize_term(size.ws_row, size.ws_col);
+    clearok(curscr, TRUE);
+}
+
+Area terminal_area(void)
+{
+    return (Area){0, 0, COLS, LINES};
+}
+
+void terminal_begin_frame(void)
+{
+    erase();
+    cursor.shown = false;
+}
+
+static attr_t attributes_of(int style)
+{
+    if (style & STYLE_SELECTED)
+        return A_REVERSE | (STYLE_MEANING(style) == STYLE_HEADING ? attributes[STYLE_HEADING] : 0);
+    return attributes[STYLE_MEANING(style)] | (style & STYLE_UNDERLINED ? A_UNDERLINE : 0);
+}
+
+void terminal_draw(Area area, int y, const Row *row, int skip)
+{
+    if (y < 0 || y >= area.height)
+        return;
+    const Glyph *glyphs = (const Glyph *)row->glyphs->data;
+    int column = -skip;
+    for (guint i = 0; i < row->glyphs->len && column + glyphs[i].width <= area.width; i++) {
+        if (column >= 0 && glyphs[i].width) {
+            wchar_t characters[CCHARW_MAX + 1] = {(wchar_t)glyphs[i].code};
+            for (guint k = 1; k < CCHARW_MAX && i + k < row->glyphs->len && !glyphs[i + k].width; k++)
+                characters[k] = (wchar_t)glyphs[i + k].code;
+            attr_t look = attributes_of(glyphs[i].style);
+            cchar_t cell;
+            setcchar(&cell, characters, look & ~A_COLOR, PAIR_NUMBER(look), NULL);
+            mvadd_wch(area.y + y, area.x + column, &cell);
+        }
+        column += glyphs[i].width;
+    }
+}
+
+void terminal_blank(Area area)
+{
+    g_autoptr(Row) blank = row_new();
+    row_pad(blank, area.width);
+    for (int y = 0; y < area.height; y++)
+        terminal_draw(area, y, blank, 0);
+}
+
+void terminal_show_cursor(int x, int y)
+{
+    cursor.shown = true;
+    cursor.x = x;
+    cursor.y = y;
+}
+
+void terminal_end_frame(void)
+{
+    if (cursor.shown)
+        move(cursor.y, cursor.x);
+    else
+        curs_set(0);
+    refresh();
+    if (cursor.shown)
+        curs_set(1);
+}
+
+void terminal_copy(const char *text)
+{
+    enum { MOST_THAT_TERMINALS_TAKE = 74000 };
+    if (strlen(text) > MOST_THAT_TERMINALS_TAKE)
+        return;
+    g_autofree char *encoded = g_base64_encode((const guchar *)text, strlen(text));
+    g_autofree char *sequence = g_strconcat("\033]52;c;", encoded, "\a", NULL);
+    send_control(sequence);
+}

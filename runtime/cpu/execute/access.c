@@ -1,0 +1,264 @@
+// Loads and stores. One vector loop checks that all active lanes fall, aligned, in one region, and finds the
+// patterns that are plain copies. Anything else goes lane by lane, which also reports what is wrong.
+#include "runtime/cpu/execute/state.h"
+
+enum { HALF_WARP = WARP_SIZE / 2 };
+
+// Patterns hold for each half of the warp, since blocks are so often 16 wide.
+enum { IRREGULAR = 1, NOT_CONSECUTIVE = 2, NOT_UNIFORM = 4 };
+
+typedef struct {
+    uint8_t *host;
+    Space space;
+    u32 pattern;
+    _Alignas(ROW_ALIGN) u32 offsets[WARP_SIZE]; // an idle lane has that of an active one
+} Spread;
+
+// Offsets have 32 bits, so a large region is cut down to the part around the address.
+ALWAYS_INLINE Region within_reach(Region region, u64 address)
+{
+    const u64 reach = 1 << 30;
+    if (G_LIKELY(region.bytes <= 2 * reach))
+        return region;
+    u64 skipped = MAX((address - region.start) / reach, 1) * reach - reach;
+    return (Region){region.host + skipped, region.start + skipped, MIN(region.bytes - skipped, 3 * reach),
+                    region.space};
+}
+
+ALWAYS_INLINE void find_offsets(const Warp *warp, const Step *step, Region region, Spread *spread)
+{
+    const Row *bases = source_row(warp, step, 0);
+    u64 shift = step->access.offset - region.start;
+    if (has_wide_addresses(step->access.space)) {
+        EVERY_LANE () {
+            u64 offset = bases->wide[lane] + shift;
+            spread->offsets[lane] = (u32)offset | -(u32)((u32)(offset >> 32) != 0);
+        }
+    } else {
+        EVERY_LANE ()
+            spread->offsets[lane] = bases->narrow[lane] + (u32)shift;
+    }
+}
+
+// False if it must go lane by lane.
+ALWAYS_INLINE bool find_spread(Warp *warp, const Step *step, Spread *spread)
+{
+    Lanes active = warp->active;
+    u32 element = step->access.bytes, bytes = element * step->access.count, *offsets = spread->offsets;
+    u64 address = lane_address(warp, step, first_lane(active));
+    Region region = within_reach(region_at(warp, step, step->access.space, address), address);
+    if (region.bytes < bytes || (step->access.strong && step->access.count > 1))
+        return false;
+    find_offsets(warp, step, region, spread);
+    if (active != ALL_LANES) {
+        u32 filler = offsets[first_lane(active)];
+        EVERY_LANE ()
+            offsets[lane] = filler ^ ((filler ^ offsets[lane]) & lane_truth(active, lane));
+    }
+    u32 last = region.bytes - bytes, lower = offsets[0], upper = offsets[HALF_WARP], pattern = 0;
+    EVERY_LANE_INTO (pattern) {
+        u32 offset = offsets[lane], from_first = offset - (lane < HALF_WARP ? lower : upper);
+        pattern |= ((offset > last) | ((offset & (bytes - 1)) != 0) ? IRREGULAR : 0) |
+                   (from_first != lane % HALF_WARP * element ? NOT_CONSECUTIVE : 0) |
+                   (from_first ? NOT_UNIFORM : 0);
+    }
+    if (region.space == SPACE_LOCAL) {
+        EVERY_LANE ()
+            offsets[lane] = local_offset(offsets[lane], lane);
+        bool side_by_side = !(pattern & NOT_UNIFORM) && element >= sizeof(u32);
+        pattern = (pattern & IRREGULAR) | NOT_UNIFORM | (side_by_side ? 0 : NOT_CONSECUTIVE);
+    }
+    spread->host = region.host;
+    spread->space = region.space;
+    spread->pattern = pattern;
+    return !(pattern & IRREGULAR);
+}
+
+ALWAYS_INLINE uint8_t *element_base(const Spread *spread, u32 offset)
+{
+    return spread->host + (spread->space == SPACE_LOCAL ? local_offset(offset, 0) : offset);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): they take types
+#define DEFINE_TRANSFERS(Lane, Stored)                                                                 \
+    ALWAYS_INLINE void gather_##Stored(Lane *restrict row, const uint8_t *base, const Spread *spread)  \
+    {                                                                                                  \
+        if ((spread->pattern & NOT_CONSECUTIVE) && (spread->pattern & NOT_UNIFORM)) {                  \
+            EVERY_LANE ()                                                                              \
+                row[lane] = *(const Stored *)(base + spread->offsets[lane]);                           \
+            return;                                                                                    \
+        }                                                                                              \
+        for (int half = 0; half < WARP_SIZE; half += HALF_WARP) {                                      \
+            const Stored *first = (const Stored *)(base + spread->offsets[half]), same = *first;       \
+            if (spread->pattern & NOT_UNIFORM) {                                                       \
+                PRAGMA(omp simd) for (int i = 0; i < HALF_WARP; i++) row[half + i] = first[i];         \
+            } else {                                                                                   \
+                PRAGMA(omp simd) for (int i = 0; i < HALF_WARP; i++) row[half + i] = same;             \
+            }                                                                                          \
+        }                                                                                              \
+    }                                                                                                  \
+    ALWAYS_INLINE void scatter_##Stored(const Lane *restrict row, uint8_t *base, const Spread *spread, \
+                                        Lanes active)                                                  \
+    {                                                                                                  \
+        if (active != ALL_LANES || (spread->pattern & NOT_CONSECUTIVE)) {                              \
+            EACH_LANE (active)                                                                         \
+                *(Stored *)(base + spread->offsets[lane]) = row[lane];                                 \
+            return;                                                                                    \
+        }                                                                                              \
+        for (int half = 0; half < WARP_SIZE; half += HALF_WARP) {                                      \
+            Stored *first = (Stored *)(base + spread->offsets[half]);                                  \
+            PRAGMA(omp simd) for (int i = 0; i < HALF_WARP; i++) first[i] = row[half + i];             \
+        }                                                                                              \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+DEFINE_TRANSFERS(u32, uint8_t)
+DEFINE_TRANSFERS(u32, uint16_t)
+DEFINE_TRANSFERS(u32, u32)
+DEFINE_TRANSFERS(u64, u64)
+
+ALWAYS_INLINE void gather(Row *row, const uint8_t *base, const Spread *spread, u32 bytes)
+{
+    if (bytes == sizeof(u32)) {
+        gather_u32(row->narrow, base, spread);
+    } else if (bytes == sizeof(u64) && spread->space != SPACE_LOCAL) {
+        gather_u64(row->wide, base, spread);
+    } else if (bytes == sizeof(u64)) {
+        Row low, high;
+        gather_u32(low.narrow, base, spread);
+        gather_u32(high.narrow, base + ROW_BYTES, spread);
+        EVERY_LANE ()
+            row->wide[lane] = (u64)high.narrow[lane] << 32 | low.narrow[lane];
+    } else if (bytes == 1) {
+        gather_uint8_t(row->narrow, base, spread);
+    } else {
+        gather_uint16_t(row->narrow, base, spread);
+    }
+}
+
+ALWAYS_INLINE void scatter(const Row *row, uint8_t *base, const Spread *spread, u32 bytes, Lanes active)
+{
+    if (bytes == sizeof(u32)) {
+        scatter_u32(row->narrow, base, spread, active);
+    } else if (bytes == sizeof(u64) && spread->space != SPACE_LOCAL) {
+        scatter_u64(row->wide, base, spread, active);
+    } else if (bytes == sizeof(u64)) {
+        Row low, high;
+        EVERY_LANE () {
+            low.narrow[lane] = row->wide[lane];
+            high.narrow[lane] = row->wide[lane] >> 32;
+        }
+        scatter_u32(low.narrow, base, spread, active);
+        scatter_u32(high.narrow, base + ROW_BYTES, spread, active);
+    } else if (bytes == 1) {
+        scatter_uint8_t(row->narrow, base, spread, active);
+    } else {
+        scatter_uint16_t(row->narrow, base, spread, active);
+    }
+}
+
+ALWAYS_INLINE u32 sign_extended(u32 value, const Access *access)
+{
+    u32 sign = access->is_signed ? 1U << (access->bytes * 8 - 1) : 0;
+    return (value ^ sign) - sign;
+}
+
+static Touch touch_of(const Warp *warp, const Step *step, u32 lane, bool writes)
+{
+    return (Touch){step->access.space, lane_address(warp, step, lane),
+                   step->access.bytes * step->access.count, writes};
+}
+
+static bool load_each_lane(Warp *warp, const Step *step)
+{
+    const Access *access = &step->access;
+    EACH_LANE (warp->active) {
+        uint8_t bytes[MAX_ACCESS_BYTES];
+        if (!lane_access(warp, step, lane, touch_of(warp, step, lane, false), bytes))
+            return false;
+        for (int i = 0; i < access->count; i++) {
+            u64 value = 0;
+            memcpy(&value, bytes + i * access->bytes, access->bytes);
+            row_set(result_row(warp, step, i), step->wide, lane,
+                    step->wide ? value : sign_extended(value, access));
+        }
+    }
+    return true;
+}
+
+static bool store_each_lane(Warp *warp, const Step *step)
+{
+    const Access *access = &step->access;
+    EACH_LANE (warp->active) {
+        uint8_t bytes[MAX_ACCESS_BYTES];
+        for (int i = 0; i < access->count; i++) {
+            u64 value = row_get(source_row(warp, step, 1 + i), step->wide, lane);
+            memcpy(bytes + i * access->bytes, &value, access->bytes);
+        }
+        if (!lane_access(warp, step, lane, touch_of(warp, step, lane, true), bytes))
+            return false;
+    }
+    return true;
+}
+
+ALWAYS_INLINE bool load_all_lanes(Warp *warp, const Step *step)
+{
+    const Access *access = &step->access;
+    Spread spread;
+    if (!find_spread(warp, step, &spread))
+        return load_each_lane(warp, step);
+    bool direct = step->temporary || warp->active == warp->live;
+    for (int i = 0; i < access->count; i++) {
+        Row all_lanes, *result = result_row(warp, step, i), *row = direct ? result : &all_lanes;
+        gather(row, element_base(&spread, i * access->bytes), &spread, access->bytes);
+        if (access->is_signed && access->bytes < sizeof(u32)) {
+            EVERY_LANE ()
+                row->narrow[lane] = sign_extended(row->narrow[lane], access);
+        }
+        if (!direct)
+            row_blend(result, row, step->wide, warp->active);
+    }
+    return true;
+}
+
+VECTORISED(bool, load, (Warp * warp, const Step *step), (warp, step))
+{
+    bool loaded = load_all_lanes(warp, step);
+    if (step->access.strong) {
+        atomic_thread_fence(memory_order_acquire);
+        warp_poll(warp);
+    }
+    return loaded;
+}
+Effect *const effect_load[VECTOR_LEVELS] = VARIANTS(load);
+
+VECTORISED(bool, store, (Warp * warp, const Step *step), (warp, step))
+{
+    const Access *access = &step->access;
+    if (access->strong)
+        atomic_thread_fence(memory_order_release);
+    Spread spread;
+    if (!find_spread(warp, step, &spread))
+        return store_each_lane(warp, step);
+    for (int i = 0; i < access->count; i++)
+        scatter(source_row(warp, step, 1 + i), element_base(&spread, i * access->bytes), &spread,
+                access->bytes, warp->active);
+    return true;
+}
+Effect *const effect_store[VECTOR_LEVELS] = VARIANTS(store);
+
+// What is not read is filled with zeros.
+bool effect_async_copy(Warp *warp, const Step *step)
+{
+    EACH_LANE (warp->active) {
+        uint8_t bytes[MAX_ACCESS_BYTES] = {0};
+        Touch to = touch_of(warp, step, lane, true);
+        u32 wanted = MIN(source_row(warp, step, 2)->narrow[lane], to.bytes);
+        Touch from = {SPACE_GLOBAL, source_row(warp, step, 1)->wide[lane], wanted == to.bytes ? wanted : 1,
+                      false};
+        for (u32 done = 0; done < wanted; done += from.bytes, from.address += from.bytes)
+            lane_access(warp, step, lane, from, bytes + done);
+        if (!lane_access(warp, step, lane, to, bytes))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,22 @@
+// What steps that do more than compute can be made of. The decoder picks from these.
+#pragma once
+
+#include "runtime/cpu/program.h"
+
+enum { MAX_ACCESS_BYTES = 32 };
+
+// The modes of steps.
+enum { ATOMIC_PLAIN, ATOMIC_FLUSHES_IN_GLOBAL };
+typedef enum { READ_ACTIVE_LANES, READ_CLOCK, READ_WARP, READ_SM } Reading;
+enum { SHUFFLE_UP, SHUFFLE_DOWN, SHUFFLE_BUTTERFLY, SHUFFLE_INDEX };
+enum { VOTE_ALL, VOTE_ANY, VOTE_UNIFORM, VOTE_BALLOT }; // a match has the first two
+
+extern Effect *const effect_load[VECTOR_LEVELS], *const effect_store[VECTOR_LEVELS];
+Effect effect_atomic, effect_fence;
+Effect effect_async_copy; // sources: the shared address, the global one, how many bytes to read
+
+Effect effect_read, effect_sleep, effect_trap, effect_unsupported;
+Effect effect_printf, effect_assert, effect_malloc, effect_free;
+
+extern Collective *const collective_shuffle[VECTOR_LEVELS], *const collective_vote[VECTOR_LEVELS];
+Collective collective_meet, collective_match, collective_reduce;

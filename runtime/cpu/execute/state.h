@@ -1,0 +1,196 @@
+// A launch in progress. A Worker is a thread of the host; it runs the Blocks that it holds in turn, and a
+// block's Warps in turn, each until it must wait. The lanes of a warp that are at one place form a Path.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "runtime/cpu/execute/effects.h"
+#include "runtime/cpu/execute/launch.h"
+
+enum { BARRIER_COUNT_PER_BLOCK = 16, RECENT_ALLOCATIONS = 64 };
+
+// A warp lets others run after this many loop turns or calls, and sooner if it looks to be waiting for them.
+enum { TURN_BUDGET = 1 << 15, POLL_COST = TURN_BUDGET / 8 };
+
+typedef struct {
+    Machine *machine;
+    const Program *program;
+    Dim3 grid, block;
+    u64 block_count;
+    u32 thread_count, warp_count; // of a block
+    u32 shared_end;
+    uint8_t *parameters, *launch_rows, *thread_rows;
+    u64 resident_limit, blocks_per_claim;
+    bool parallel; // other workers may be running
+
+    _Alignas(ROW_ALIGN) _Atomic u64 next_block;
+    _Atomic u64 finished_blocks, extra_residents;
+    _Alignas(ROW_ALIGN) _Atomic u64 first_failed_block; // UINT64_MAX if none has
+
+    GMutex lock;
+    GCond helper_done;
+    int helpers_out;
+    GArray *incidents; // of Incident
+} Launch;
+
+typedef struct Frame Frame;
+struct Frame {
+    const Function *function;
+    Frame *caller; // or the next spare frame
+    const Step *call;
+    Lanes lanes; // that have not yet returned
+    u32 depth;
+    u32 local_start, local_end;
+    _Alignas(ROW_ALIGN) uint8_t registers[];
+};
+
+typedef struct {
+    Launch *launch;
+    GPtrArray *frames;    // owns them all
+    Frame **spare_frames; // for each function
+    const Allocation *recent[RECENT_ALLOCATIONS];
+    GArray *incidents; // of Incident
+} Worker;
+
+typedef enum { PATH_READY, PATH_YIELDED, PATH_AT_COLLECTIVE, PATH_AT_BARRIER } PathState;
+
+typedef struct {
+    const Step *at;
+    Frame *frame;
+    Lanes lanes;
+    PathState state;
+} Path;
+
+typedef struct Block Block;
+
+struct Warp {
+    uint8_t *banks[BANK_COUNT];
+    Lanes active; // in the step in hand
+    Lanes live;   // not exited
+    Frame *frame;
+    Block *block;
+    Worker *worker;
+    u32 index;
+    int budget;
+    bool polled; // it has looked for something that another thread would change
+    // Word after word of local memory, each as a row, so that lanes at one address are side by side.
+    uint8_t *local;
+    u32 local_capacity; // for each lane
+    int path_count;     // of those that are not running
+    Path paths[WARP_SIZE];
+};
+
+typedef struct {
+    u32 arrived, waiting; // a bit for each warp
+    u32 arrivals;         // of warps
+    u32 expected;         // threads; 0 for all that have not exited
+    u32 votes, true_votes;
+} Barrier;
+
+struct Block {
+    _Alignas(ROW_ALIGN) u32 position[3][WARP_SIZE];
+    u64 index;
+    u32 live, runnable; // a bit for each warp
+    bool failed;
+    uint8_t *shared;
+    Barrier barriers[BARRIER_COUNT_PER_BLOCK];
+    Warp warps[];
+};
+
+struct Exchange {
+    Lanes lanes;
+    const Row *members, *values[3];
+    Row results[2];
+};
+
+// paths.c
+void warp_start(Warp *warp, Lanes lanes);
+// Leaves lanes at a step of the current frame or another, together with any that are there in the same state.
+void warp_park(Warp *warp, Frame *frame, const Step *at, Lanes lanes, PathState state);
+Path warp_take_path(Warp *warp, int index);
+// Makes the frame the current one.
+void warp_enter(Warp *warp, Frame *frame);
+// These act for the active lanes, and park them where they go on.
+void warp_call(Warp *warp, const Step *step);
+void warp_return(Warp *warp);
+void warp_exit(Warp *warp);
+
+// warp.c
+// Runs until it has exited, failed or reached a barrier, or has used its turn: then it returns true.
+bool warp_run(Warp *warp);
+
+// collective.c
+// For the active lanes. False if they must wait for more of their members.
+bool collective_try(Warp *warp, const Step *step);
+// Completes any that waiting paths can do between them. False if there are none.
+bool collectives_settle(Warp *warp);
+
+// block.c
+typedef enum { BLOCK_FINISHED, BLOCK_BUSY, BLOCK_POLLING } BlockStatus;
+Block *block_new(Worker *worker);
+void block_free(Block *block);
+void block_start(Block *block, u64 index);
+BlockStatus block_run(Block *block);
+// For a warp that has nothing more to run.
+void block_warp_stopped(Block *block, Warp *warp);
+
+// locate.c
+// Memory that addresses from `start` on may use. Local memory is spread over rows.
+typedef struct {
+    uint8_t *host;
+    u64 start, bytes;
+    Space space;
+} Region;
+typedef struct {
+    Space space;
+    u64 address;
+    u32 bytes;
+    bool writes;
+} Touch;
+// Empty if the address is in none.
+Region region_at(Warp *warp, const Step *step, Space space, u64 address);
+// NULL if the access must be left out: it has been reported, and block->failed tells whether to go on.
+uint8_t *locate(Warp *warp, const Step *step, u32 lane, Touch touch, Space *space);
+// One lane's access. What cannot be read is zero. False after a fault.
+bool lane_access(Warp *warp, const Step *step, u32 lane, Touch touch, void *value);
+
+// incidents.c
+// Fills in where it happened. False if it ends the launch.
+bool report_incident(Warp *warp, const Step *step, u32 lane, Incident incident);
+int user_line(const Frame *frame, const Step *step);
+void fold_incident(GArray *incidents, const Incident *incident);
+cudaError_t deliver_incidents(Launch *launch);
+
+static inline Dim3 position_in(u64 index, Dim3 shape)
+{
+    s64 rest = (s64)index / shape.x;
+    return (Dim3){(s64)index % shape.x, rest % shape.y, rest / shape.y};
+}
+
+ALWAYS_INLINE Row *source_row(const Warp *warp, const Step *step, int index)
+{
+    return row_at(warp->banks, step->sources[index]);
+}
+
+ALWAYS_INLINE Row *result_row(const Warp *warp, const Step *step, int index)
+{
+    return (Row *)(warp->banks[BANK_REGISTER] + step->results[index]);
+}
+
+ALWAYS_INLINE u64 lane_address(const Warp *warp, const Step *step, u32 lane)
+{
+    bool wide = has_wide_addresses(step->access.space);
+    u64 address = row_get(source_row(warp, step, 0), wide, lane) + step->access.offset;
+    return wide ? address : (u32)address;
+}
+
+ALWAYS_INLINE u32 local_offset(u32 address, u32 lane)
+{
+    return address / 4 * ROW_BYTES + lane * 4 + address % 4;
+}
+
+ALWAYS_INLINE void warp_poll(Warp *warp)
+{
+    warp->polled = true;
+    warp->budget = MAX(warp->budget - POLL_COST, 0);
+}

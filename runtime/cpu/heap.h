@@ -1,0 +1,17 @@
+// What malloc in a kernel draws on. Its books lie outside device memory, where no kernel can spoil them.
+#pragma once
+
+#include "runtime/cpu/memory.h"
+
+typedef struct {
+    GMutex lock;
+    const Allocation *space; // NULL until a kernel needs it
+    GTree *taken;            // offset to bytes
+    size_t cursor;
+} Heap;
+
+void heap_prepare(Heap *heap, Memory *memory);
+// 0 if there is no room.
+Address heap_allocate(Heap *heap, size_t bytes);
+// False if the address is not one that heap_allocate gave.
+bool heap_release(Heap *heap, Address address);

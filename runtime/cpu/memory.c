@@ -1,0 +1,160 @@
+#include "runtime/cpu/memory.h"
+
+#include <sys/mman.h>
+
+#include "runtime/cpu/lanes.h"
+
+// A range that Linux leaves alone, so that a host that follows a device pointer crashes.
+#define DEVICE_START UINT64_C(0x200000000000)
+#define DEVICE_END UINT64_C(0x500000000000)
+
+enum { DEVICE_SPACING = 64 << 20, GRANULE = 512, HUGE_PAGE = 2 << 20 };
+enum { FREED_BYTES_KEPT = 256 << 20, FREED_KEPT = 1024 };
+
+Memory memory_open(size_t limit)
+{
+    return (Memory){.allocations = g_ptr_array_new(), .limit = limit};
+}
+
+static guint count_up_to(const Memory *memory, Address address)
+{
+    guint low = 0, high = memory->allocations->len;
+    while (low < high) {
+        guint middle = (low + high) / 2;
+        if (((const Allocation *)memory->allocations->pdata[middle])->address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static Allocation *last_up_to(const Memory *memory, Address address)
+{
+    guint count = count_up_to(memory, address);
+    return count ? memory->allocations->pdata[count - 1] : NULL;
+}
+
+static bool is_device_address(Address address)
+{
+    return address >= DEVICE_START && address < DEVICE_END;
+}
+
+static Address next_device_address(const Memory *memory)
+{
+    const Allocation *last = last_up_to(memory, DEVICE_END);
+    Address end = last && last->kind == MEMORY_DEVICE ? last->address + last->capacity : DEVICE_START;
+    return round_up(end, DEVICE_SPACING) + DEVICE_SPACING;
+}
+
+// Memory that the host sees keeps the host's other data out of an overrun's reach.
+static size_t margin(MemoryKind kind)
+{
+    return kind == MEMORY_DEVICE ? 0 : OVERRUN_REACH;
+}
+
+static Allocation *map_allocation(Memory *memory, MemoryKind kind, size_t capacity)
+{
+    size_t mapped = capacity + 2 * margin(kind);
+    uint8_t *start = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    madvise(start, mapped, capacity >= HUGE_PAGE ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    Allocation *allocation = g_new(Allocation, 1);
+    *allocation = (Allocation){.host = start + margin(kind), .capacity = capacity, .kind = kind};
+    allocation->address = kind == MEMORY_DEVICE ? next_device_address(memory) : (Address)allocation->host;
+    g_ptr_array_insert(memory->allocations, (gint)count_up_to(memory, allocation->address), allocation);
+    return allocation;
+}
+
+static Allocation *take_freed(Memory *memory, GList *link)
+{
+    Allocation *allocation = link->data;
+    g_queue_delete_link(&memory->freed, link);
+    memory->freed_bytes -= allocation->capacity;
+    allocation->freed = false;
+    return allocation;
+}
+
+static Allocation *reuse_allocation(Memory *memory, MemoryKind kind, size_t capacity)
+{
+    for (GList *link = memory->freed.tail; link; link = link->prev) {
+        const Allocation *freed = link->data;
+        if (freed->kind == kind && freed->capacity >= capacity && freed->capacity / 2 <= capacity)
+            return take_freed(memory, link);
+    }
+    return NULL;
+}
+
+Allocation *memory_allocate(Memory *memory, MemoryKind kind, size_t bytes)
+{
+    if (bytes > memory->limit - memory->used_bytes)
+        return NULL;
+    size_t capacity = round_up(MAX(bytes, 1), GRANULE);
+    Allocation *allocation = reuse_allocation(memory, kind, capacity);
+    if (!allocation)
+        allocation = map_allocation(memory, kind, capacity);
+    if (!allocation)
+        return NULL;
+    allocation->bytes = bytes;
+    memory->used_bytes += bytes;
+    return allocation;
+}
+
+static void unmap_oldest_freed(Memory *memory)
+{
+    Allocation *oldest = take_freed(memory, memory->freed.head);
+    munmap(oldest->host - margin(oldest->kind), oldest->capacity + 2 * margin(oldest->kind));
+    g_ptr_array_remove_index(memory->allocations, count_up_to(memory, oldest->address) - 1);
+    g_free(oldest);
+}
+
+void memory_release(Memory *memory, Address address)
+{
+    Allocation *allocation = last_up_to(memory, address);
+    if (!allocation || allocation->address != address || allocation->freed)
+        return;
+    allocation->freed = true;
+    allocation->symbol = NULL;
+    memory->used_bytes -= allocation->bytes;
+    memory->freed_bytes += allocation->capacity;
+    g_queue_push_tail(&memory->freed, allocation);
+    while (memory->freed_bytes > FREED_BYTES_KEPT || memory->freed.length > FREED_KEPT)
+        unmap_oldest_freed(memory);
+}
+
+static uint64_t distance(const Allocation *allocation, Address address)
+{
+    if (!allocation)
+        return UINT64_MAX;
+    if (address < allocation->address)
+        return allocation->address - address;
+    return address - allocation->address < allocation->bytes
+               ? 0
+               : address - allocation->address - allocation->bytes + 1;
+}
+
+const Allocation *memory_nearest(const Memory *memory, Address address, uint64_t reach)
+{
+    guint count = count_up_to(memory, address);
+    const Allocation *below = count ? memory->allocations->pdata[count - 1] : NULL;
+    const Allocation *above = count < memory->allocations->len ? memory->allocations->pdata[count] : NULL;
+    const Allocation *nearest = distance(above, address) < distance(below, address) ? above : below;
+    return distance(nearest, address) <= reach ? nearest : NULL;
+}
+
+void *memory_on_host(const Memory *memory, Address address, size_t bytes)
+{
+    if (!is_device_address(address))
+        return (void *)address;
+    const Allocation *allocation = last_up_to(memory, address);
+    if (!allocation || !allocation_holds(allocation, address, bytes))
+        return NULL;
+    return allocation->host + (address - allocation->address);
+}
+
+MemoryKind memory_kind_at(const Memory *memory, Address address)
+{
+    const Allocation *allocation = memory_nearest(memory, address, 0);
+    return allocation ? allocation->kind : MEMORY_PAGEABLE;
+}

@@ -1,0 +1,27 @@
+// What our processes send each other, and what the compile cache stores: a JSON object and byte strings.
+// On the wire: the number of parts, each one's size, then the parts, the JSON first. Numbers are 32 bits,
+// least significant byte first.
+#pragma once
+
+#include "runtime/report/record.h"
+
+typedef struct {
+    json_t *body;     // {"type": ..., "id": ..., "data": a record's wire form}
+    GPtrArray *parts; // of GBytes
+} Message;
+
+// `record` may be NULL.
+Message *message_new(const char *type, int64_t id, const RecordType *record_type, const void *record);
+void message_free(Message *message);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Message, message_free)
+
+void message_attach(Message *message, GBytes *part);
+bool message_is(const Message *message, const char *type);
+int64_t message_id(const Message *message);
+// A new record with the message's data.
+void *message_record(const Message *message, const RecordType *type);
+
+void message_encode(const Message *message, GByteArray *out);
+// Sets `used` to the bytes that the first message takes. NULL with `used` at 0 if it is not all there yet,
+// and at -1 if these bytes are no message.
+Message *message_decode(const guint8 *bytes, size_t size, gssize *used);

@@ -1,0 +1,63 @@
+// The declarations of a source, found from its brackets and a few keywords, without preprocessing.
+// Where the text is too broken to follow, the rest becomes one SHAPE_UNKNOWN, for the compiler to judge.
+#pragma once
+
+#include "runtime/report/record.h"
+#include "runtime/source/lexer.h"
+
+typedef enum {
+    SHAPE_FUNCTION,
+    SHAPE_TYPE,  // a class or enum, perhaps with variables after it
+    SHAPE_ALIAS, // typedef, using, static_assert, friend
+    SHAPE_DATA,  // variables, fields, or a stray statement
+    SHAPE_MACRO, // a macro that stands for whole declarations
+    SHAPE_UNKNOWN,
+} Shape;
+
+typedef enum {
+    SIDE_BOTH,      // types, constants and all else that either compiler takes as it is
+    SIDE_CONSTEXPR, // a constexpr function with no execution space
+    SIDE_DEVICE,    // a __device__ function, or a __device__, __constant__ or __managed__ variable
+    SIDE_KERNEL,
+    SIDE_HOST,
+} Side;
+
+// Places are indexes into Outline.code; -1 where there is none.
+typedef struct {
+    Shape shape;
+    Side side; // set by sides.h
+    int first, last;
+    int head; // past any template<...>
+    int name;
+    int parameters;     // a function's (
+    int body;           // a function's or a type's {
+    char *scope;        // enclosing namespaces: "" or "a::b::"
+    bool is_hidden;     // a private or protected member
+    GPtrArray *members; // of Declaration
+} Declaration;
+
+typedef struct {
+    GArray *tokens;          // all but comments, then a TOKEN_END
+    Token *code;             // those that are neither in a directive nor under #if 0, then a TOKEN_END
+    int count;               // of `code`, without that end
+    int *partner;            // for each bracket in `code`, the one that matches it, or -1
+    GPtrArray *declarations; // at namespace scope, in order
+} Outline;
+
+// Takes the tokens of lex_code. `macros` has the name of each #define as a key.
+Outline *outline_new(GArray *tokens, GHashTable *macros);
+void outline_free(Outline *outline);
+
+// The next place after `at`, over a whole bracket if one opens there.
+int outline_step(const Outline *outline, int at);
+// The place after the <...> that opens at `at`, or the next place if it does not close.
+int outline_skip_angles(const Outline *outline, int at);
+// The first of `words` in [from, to), or -1.
+int outline_find(const Outline *outline, int from, int to, const char *words);
+// The tokens in [from, to) on one line, without any of `dropped`.
+char *outline_text(const Outline *outline, int from, int to, const char *dropped);
+// Of int: the places of the names that a SHAPE_DATA or a typedef declares.
+GArray *outline_declared_names(const Outline *outline, const Declaration *declaration);
+
+// Looks a token up in a table that has texts as keys.
+void *token_lookup(GHashTable *table, const Token *token);

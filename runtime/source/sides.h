@@ -1,0 +1,26 @@
+// Decides which declarations are for the device, which for the host alone, and which for both.
+#pragma once
+
+#include "runtime/source/outline.h"
+
+// What a macro expands to, through other macros too.
+enum {
+    MACRO_DEFINED = 1,
+    MACRO_DEVICE = 2,
+    MACRO_KERNEL = 4,
+    MACRO_DECLARES = 8, // types or constants
+};
+
+// What the files seen so far have declared. Headers come before the files that include them.
+typedef struct {
+    GHashTable *macros;       // name to MACRO_ flags
+    GHashTable *host_names;   // name to the line that declares it for the host alone
+    GHashTable *shared_names; // of types, and of functions that the device may call
+} Vocabulary;
+
+Vocabulary vocabulary_new(void);
+void vocabulary_clear(Vocabulary *vocabulary);
+// `name` is the token after #define.
+void vocabulary_define(Vocabulary *vocabulary, const Token *name);
+
+void sides_assign(Outline *outline, Vocabulary *vocabulary);

@@ -1,0 +1,18 @@
+// The parameters of a function or of its template header.
+#pragma once
+
+#include "runtime/source/outline.h"
+
+// Places in the outline.
+typedef struct {
+    int first;
+    int name;      // -1 if it has none
+    int name_goes; // where a name would stand if it has none
+    int value;     // its `= default`, or `end`
+    int end;
+    bool is_pack;
+} Parameter;
+
+// Both give an array of Parameter.
+GArray *signature_parameters(const Outline *outline, const Declaration *function);
+GArray *signature_template_parameters(const Outline *outline, const Declaration *function);

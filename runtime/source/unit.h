@@ -1,0 +1,38 @@
+// A source with the local headers that it includes, each read once and outlined.
+#pragma once
+
+#include "runtime/report/request.h"
+#include "runtime/source/sides.h"
+
+typedef struct {
+    char *path; // a header's real path, or the source's name
+    char *text;
+    Outline *outline;
+    bool is_verbatim;    // a library's header, or one included inside a declaration: never split
+    GHashTable *headers; // from the text of the token after #include to the SourceFile
+} SourceFile;
+
+typedef struct {
+    GPtrArray *files; // of SourceFile, each after those that it includes, so the source is last
+    SourceFile *source;
+    Vocabulary vocabulary;
+    bool has_unseen_includes; // one named by a macro, or too large to read, so that no cache may be trusted
+} Unit;
+
+// `include_folders` are the request's and any that the plan adds.
+Unit *unit_load(const Request *request, GStrv include_folders);
+void unit_free(Unit *unit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
+
+typedef struct {
+    const Outline *outline;
+    const Declaration *declaration; // NULL if nothing was found
+    int name;
+} Found;
+
+// The first declaration at namespace scope of that name, side and shape; a body wins over a prototype.
+Found unit_find(const Unit *unit, const char *name, Side side, Shape shape);
+// Whether any file has the name as a token.
+bool unit_mentions(const Unit *unit, const char *name);
+// What stands between the quotes or angle brackets of an #include's name.
+char *included_name(const Token *name);

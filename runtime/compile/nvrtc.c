@@ -4,6 +4,7 @@
 #include <nvrtc.h>
 #include <signal.h>
 
+#include "runtime/compile/precompiled.h"
 #include "runtime/compile/toolkit.h"
 #include "runtime/embedded.h"
 
@@ -18,7 +19,8 @@ DEFINE_RECORD(CompileJob, compile_job,
     FIELD(CompileJob, headers, LIST, .record = &header_type),
     FIELD(CompileJob, options, TEXTS),
     FIELD(CompileJob, names, TEXTS),
-    FIELD(CompileJob, prelude, TEXT))
+    FIELD(CompileJob, prelude, TEXT),
+    FIELD(CompileJob, precompile, BOOL))
 
 #define NVRTC_SYMBOLS(X) \
     X(nvrtcVersion) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs) \
@@ -27,19 +29,19 @@ DEFINE_RECORD(CompileJob, compile_job,
     X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcAddNameExpression) X(nvrtcGetLoweredName)
 // clang-format on
 
-enum { OLDEST_VERSION = 1201, PCH_VERSION = 1208, OWN_CACHE_VERSION = 1209, NVRTC_CANCELLED = 16 };
+enum { OLDEST_VERSION = 1201, OWN_CACHE_VERSION = 1209, NVRTC_CANCELLED = 16 };
 
 static struct {
 #define X(symbol) __typeof__(symbol) *(symbol);
     NVRTC_SYMBOLS(X)
 #undef X
-    // From 12.8 on, so older headers lack it.
+    // From 12.8 on, so older headers lack them.
+    nvrtcResult (*set_pch_heap_size)(size_t);
     nvrtcResult (*set_flow_callback)(nvrtcProgram, int (*)(void *, void *), void *);
     const Toolkit *toolkit;
     int version;
 } nvrtc;
 
-static char *precompiled_folder;
 static volatile sig_atomic_t cancel_asked;
 
 // NVRTC opens its builtins by bare name, which fails when its folder is not on the loader's path.
@@ -67,6 +69,10 @@ int nvrtc_version(GError **error)
         return 0;
     }
     nvrtc.set_flow_callback = dlsym(library, "nvrtcSetFlowCallback");
+    nvrtc.set_pch_heap_size = dlsym(library, "nvrtcSetPCHHeapSize");
+    // All of CUB needs more than the default. Only what is used takes memory.
+    if (nvrtc.set_pch_heap_size)
+        nvrtc.set_pch_heap_size((size_t)1 << 30);
     int major, minor;
     nvrtc.nvrtcVersion(&major, &minor);
     if (major * 100 + minor < OLDEST_VERSION) {
@@ -86,11 +92,6 @@ GArray *nvrtc_architectures(void)
     GArray *numbers = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(int)), count);
     nvrtc.nvrtcGetSupportedArchs(&g_array_index(numbers, int, 0));
     return numbers;
-}
-
-void nvrtc_precompile_into(const char *folder)
-{
-    precompiled_folder = g_strdup(folder);
 }
 
 void nvrtc_cancel(void)
@@ -119,7 +120,8 @@ static nvrtcProgram create_program(const CompileJob *job)
         }
     }
     g_autofree char *source =
-        job->prelude ? g_strconcat(job->prelude, job->source, NULL) : g_strdup(job->source);
+        job->prelude ? g_strconcat(job->prelude, "\n#pragma nv_hdrstop\n#line 1\n", job->source, NULL)
+                     : g_strdup(job->source);
     nvrtcProgram program = NULL;
     nvrtc.nvrtcCreateProgram(&program, source, job->name, (int)names->len, (const char **)texts->pdata,
                              (const char **)names->pdata);
@@ -128,7 +130,7 @@ static nvrtcProgram create_program(const CompileJob *job)
     return program;
 }
 
-static GStrv all_options(const CompileJob *job)
+static GStrv all_options(const CompileJob *job, const char *header_option)
 {
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
     g_strv_builder_addv(options, (const char **)job->options);
@@ -137,6 +139,8 @@ static GStrv all_options(const CompileJob *job)
     // A hit in NVRTC's own cache swallows the register counts.
     if (nvrtc.version >= OWN_CACHE_VERSION)
         g_strv_builder_add(options, "--no-cache");
+    if (header_option)
+        g_strv_builder_add(options, header_option);
     return g_strv_builder_end(options);
 }
 
@@ -151,15 +155,12 @@ static GBytes *fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram,
     return g_bytes_new_take(data, size);
 }
 
-CompileResult *nvrtc_compile(const CompileJob *job, GError **error)
+static CompileResult *compile(const CompileJob *job, const char *header_option, bool may_cancel)
 {
-    if (!nvrtc_version(error))
-        return NULL;
     nvrtcProgram program = create_program(job);
-    cancel_asked = 0;
-    if (nvrtc.set_flow_callback)
+    if (may_cancel && nvrtc.set_flow_callback)
         nvrtc.set_flow_callback(program, should_cancel, NULL);
-    g_auto(GStrv) options = all_options(job);
+    g_auto(GStrv) options = all_options(job, header_option);
     nvrtcResult status =
         nvrtc.nvrtcCompileProgram(program, (int)g_strv_length(options), (const char **)options);
 
@@ -182,6 +183,48 @@ CompileResult *nvrtc_compile(const CompileJob *job, GError **error)
     result->lowered_names = g_strv_builder_end(lowered);
     nvrtc.nvrtcDestroyProgram(&program);
     return result;
+}
+
+static CompileResult *compile_with_prelude(const CompileJob *job)
+{
+    if (!job->precompile || !nvrtc.set_pch_heap_size)
+        return compile(job, NULL, true);
+    g_autofree char *options = g_strjoinv(" ", job->options);
+    g_autofree char *key = g_strjoin("\n", job->name, options, job->prelude, NULL);
+    g_autofree char *use = precompiled_use(key);
+    g_autofree char *create = use ? NULL : precompiled_create();
+    // Making the header is never cancelled, or steady typing would keep it from ever being finished.
+    CompileResult *result = compile(job, use ? use : create, !create);
+    if (create)
+        precompiled_adopt(key);
+    // Such as a full disk, which is no fault of the source.
+    if (create && !result->succeeded &&
+        g_regex_match_simple("atastrophic error.*(precompiled|PCH|/pch)", result->log, G_REGEX_RAW, 0)) {
+        compile_result_free(result);
+        result = compile(job, NULL, true);
+    }
+    return result;
+}
+
+CompileResult *nvrtc_compile(const CompileJob *job, GError **error)
+{
+    if (!nvrtc_version(error))
+        return NULL;
+    cancel_asked = 0;
+    CompileResult *result = compile_with_prelude(job);
+    if (result->succeeded || result->cancelled || !strstr(result->log, "ptxas info") ||
+        strstr(result->log, "error"))
+        return result;
+    // The assembler's report takes the place of its errors in the log, so ask again without it.
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    for (GStrv option = job->options; *option; option++)
+        if (!g_str_equal(*option, "--ptxas-options=-v"))
+            g_strv_builder_add(options, *option);
+    g_auto(GStrv) quiet = g_strv_builder_end(options);
+    CompileJob again = *job;
+    again.options = quiet;
+    compile_result_free(result);
+    return compile(&again, NULL, true);
 }
 
 void compile_result_free(CompileResult *result)

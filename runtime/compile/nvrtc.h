@@ -14,8 +14,9 @@ typedef struct CompileJob {
     // With --gpu-architecture: sm_N for a cubin and PTX, compute_N for PTX alone.
     GStrv options;
     GStrv names; // name expressions: template instances to make, or variables to look up
-    // Toolkit includes, and the macros they depend on, to read first and to precompile where NVRTC can.
+    // Toolkit includes, and the macros they depend on, to read before the source's first line.
     char *prelude;
+    bool precompile; // keep the prelude compiled for the next job that has it, where NVRTC can
 } CompileJob;
 DECLARE_RECORD(CompileJob, compile_job)
 
@@ -36,7 +37,5 @@ int nvrtc_version(GError **error);
 // Of int, ascending: 75 for sm_75. Call it once nvrtc_version has succeeded.
 GArray *nvrtc_architectures(void);
 
-// Preludes are precompiled into `folder`, whose files are of no use once this process ends.
-void nvrtc_precompile_into(const char *folder);
 // Asks the compile in progress to give up, where NVRTC can. Safe in a signal handler.
 void nvrtc_cancel(void);

@@ -1,0 +1,218 @@
+#include "runtime/compile/advice.h"
+
+#include "runtime/compile/plan_code.h"
+#include "runtime/compile/symbols.h"
+#include "runtime/report/report.h"
+#include "runtime/report/wording.h"
+#include "runtime/source/signature.h"
+#include "runtime/source/spelling.h"
+
+// The pattern's first group in the finding's message, or NULL.
+static char *captured(const Finding *finding, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, finding->message, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+G_GNUC_PRINTF(2, 3) static void reword(Finding *finding, const char *format, ...)
+{
+    g_autofree char *old = finding->message;
+    va_list arguments;
+    va_start(arguments, format);
+    finding->message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+}
+
+static void replace_text(Finding *finding, const char *text, const char *replacement)
+{
+    g_autoptr(GString) message = g_string_new(finding->message);
+    g_string_replace(message, text, replacement, 0);
+    reword(finding, "%s", message->str);
+}
+
+static bool explain_host_name(Finding *finding, const Unit *unit, const char *name)
+{
+    int line = GPOINTER_TO_INT(g_hash_table_lookup(unit->vocabulary.host_names, name));
+    if (!line)
+        return false;
+    Found function = unit_find(unit, name, SIDE_HOST, SHAPE_FUNCTION),
+          data = unit_find(unit, name, SIDE_HOST, SHAPE_DATA);
+    const char *cure = data.declaration ? "a host variable, which a kernel cannot see. Pass it as an "
+                                          "argument, or mark it __constant__ or __device__"
+                       : unit_find(unit, name, SIDE_HOST, SHAPE_TYPE).declaration
+                           ? "a type with host-only members, which a kernel cannot use"
+                           : "a host function, which a kernel cannot call. Mark it __device__";
+    reword(finding, "%s: `%s` is %s.", finding->message, name, cure);
+    if (function.outline == unit->source->outline || data.outline == unit->source->outline)
+        finding_relate(finding, line);
+    return true;
+}
+
+static void explain_assembler(Finding *finding, const Unit *unit)
+{
+    g_autofree char *symbol = captured(finding, "(?:function|entry) '([^']+)'");
+    if (!symbol)
+        return;
+    g_autofree char *signature = symbol_signature(symbol);
+    g_autofree char *name = signature_name(signature);
+    g_autofree char *base = kernel_base_name(name);
+    bool unresolved = strstr(finding->message, "Unresolved extern");
+    Found found = unit_find(unit, base, unresolved ? SIDE_DEVICE : SIDE_KERNEL, SHAPE_FUNCTION);
+    if (found.outline == unit->source->outline)
+        finding->line = found.outline->code[found.name].line;
+    g_autofree char *shared = captured(finding, "too much shared data \\((0x[0-9a-f]+) bytes");
+    if (shared)
+        reword(finding,
+               "%s declares %s bytes of static shared memory, and the most is 49,152. Make it smaller, or "
+               "declare it "
+               "`extern __shared__` and give its size in the launch, where more is allowed.",
+               name, grouped(g_ascii_strtoll(shared, NULL, 16)).text);
+    else if (unresolved)
+        reword(finding, "%s is declared, but has no body in this file or its headers.", signature);
+    else
+        replace_text(finding, symbol, name);
+}
+
+void advise_on_source(Finding *finding, const DiagnosticScene *scene)
+{
+    g_autofree char *undefined = captured(finding, "(?:identifier|has no member) \"(\\w+)\"");
+    g_autofree char *header = captured(finding, "(?:cannot|could not) open source file \"([^\"]+)\"");
+    g_autofree char *target = captured(finding, "requires \\.target (sm_\\w+)");
+    if (undefined && explain_host_name(finding, scene->unit, undefined))
+        return;
+    if (header)
+        reword(finding,
+               "There is no header %s beside this file, in a folder given with -I, or in the toolkit.",
+               header);
+    else if (target)
+        reword(finding, "%s. Choose a newer GPU with `--arch %s`.", finding->message, target);
+    else if (!finding->line)
+        explain_assembler(finding, scene->unit);
+    if (!finding->line && strstr(finding->message, "option"))
+        finding->line = scene->options_line;
+}
+
+static int count_arguments(const char *arguments)
+{
+    Cursor cursor = cursor_start(arguments, strlen(arguments), 0, 1, NULL);
+    cursor.failed = true; // the brackets are known to balance, and nothing is to be reported
+    int count = 0;
+    for (; cursor.token.kind != TOKEN_END; cursor_advance(&cursor), count++)
+        cursor_skip_to(&cursor, ",");
+    return count;
+}
+
+static void explain_arguments(Finding *finding, const Step *launch, const Unit *unit)
+{
+    g_autofree char *name = kernel_base_name(launch->name.text);
+    Found found = unit_find(unit, name, SIDE_KERNEL, SHAPE_FUNCTION);
+    if (!found.declaration || !strstr(finding->message, "argument"))
+        return;
+    int open = found.declaration->parameters;
+    g_autofree char *list =
+        outline_text(found.outline, open + 1, found.outline->partner[open], "__restrict__");
+    g_autoptr(GArray) parameters = signature_parameters(found.outline, found.declaration);
+    if (strstr(finding->message, " arguments in function call"))
+        reword(finding, "%s takes %s, (%s), and this line gives %d. Give one for each.", name,
+               counted(parameters->len, "argument").text, list, count_arguments(launch->arguments.text));
+    else
+        reword(finding, "%s. %s takes (%s): change the argument or the parameter to match.", finding->message,
+               name, list);
+    if (found.outline == unit->source->outline)
+        finding_relate(finding, found.outline->code[found.name].line);
+}
+
+static void suggest_plan_name(Finding *finding, const Schedule *schedule, const char *name)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    int defined_on = 0;
+    EACH (PlanBuffer, buffer, schedule->buffers) {
+        g_ptr_array_add(names, (char *)buffer->name);
+        defined_on = buffer->step && g_str_equal(buffer->name, name) ? buffer->step->line : defined_on;
+    }
+    EACH (LetValue, let, schedule->lets) {
+        g_ptr_array_add(names, let->name);
+        defined_on = g_str_equal(let->name, name) ? let->line : defined_on;
+    }
+    g_ptr_array_add(names, NULL);
+    g_autofree char *hint = spelling_hint(name, (const char *const *)names->pdata);
+    if (defined_on > finding->line)
+        reword(finding, "`%s` is defined on line %d, and plan lines run from top to bottom.", name,
+               defined_on);
+    else
+        reword(finding, "%s.%s", finding->message, hint);
+}
+
+void advise_on_plan(Finding *finding, const Step *step, const DiagnosticScene *scene)
+{
+    g_autofree char *own = captured(finding, "\"warpbox: (.*)\"");
+    g_autofree char *undefined = captured(finding, "identifier \"(\\w+)\" is undefined");
+    if (own)
+        reword(finding, "%s", own);
+    for (guint i = scene->schedule ? scene->schedule->buffers->len : 0; i-- > 0;) {
+        g_autofree char *alias = g_strdup_printf("warpbox_type_%u", i);
+        replace_text(finding, alias, ((PlanBuffer *)scene->schedule->buffers->pdata[i])->type->name);
+    }
+    if (!step)
+        reword(finding, "The plan's code cannot be compiled beside this file's declarations: %s",
+               finding->message);
+    else if (strstr(finding->message, "dynamic initialization is not supported"))
+        reword(finding, "The host works this out, so it must be a number that is known when compiling.");
+    else if (undefined && !explain_host_name(finding, scene->unit, undefined) && scene->schedule)
+        suggest_plan_name(finding, scene->schedule, undefined);
+    else if (step->kind == STEP_LAUNCH)
+        explain_arguments(finding, step, scene->unit);
+}
+
+static bool macros_may_define_kernels(const Unit *unit)
+{
+    GHashTableIter macros;
+    void *flags;
+    for (g_hash_table_iter_init(&macros, unit->vocabulary.macros);
+         g_hash_table_iter_next(&macros, NULL, &flags);)
+        if (GPOINTER_TO_INT(flags) & MACRO_KERNEL)
+            return true;
+    return false;
+}
+
+bool advise_on_kernel_name(const Step *launch, const Unit *unit, GPtrArray *findings)
+{
+    g_autofree char *name = kernel_base_name(launch->name.text);
+    if (unit_find(unit, name, SIDE_KERNEL, SHAPE_FUNCTION).declaration)
+        return true;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    bool may_be_unseen = macros_may_define_kernels(unit) ||
+                         g_hash_table_contains(unit->vocabulary.macros, name) ||
+                         strstr(launch->name.text, "::");
+    EACH (SourceFile, file, unit->files) {
+        may_be_unseen = may_be_unseen || file->is_verbatim;
+        EACH (Declaration, declaration, file->outline->declarations) {
+            may_be_unseen = may_be_unseen || declaration->shape == SHAPE_UNKNOWN ||
+                            (declaration->side == SIDE_KERNEL && declaration->name < 0);
+            g_autofree char *kernel = declaration->side == SIDE_KERNEL && declaration->name >= 0
+                                          ? token_dup(&file->outline->code[declaration->name])
+                                          : NULL;
+            if (kernel)
+                g_strv_builder_add(builder, kernel);
+        }
+    }
+    g_auto(GStrv) kernels = g_strv_builder_end(builder);
+    Found function = unit_find(unit, name, SIDE_DEVICE, SHAPE_FUNCTION);
+    if (!function.declaration)
+        function = unit_find(unit, name, SIDE_HOST, SHAPE_FUNCTION);
+    if (!function.declaration && may_be_unseen)
+        return true;
+    g_autofree char *hint = spelling_hint(name, (const char *const *)kernels);
+    g_autofree char *all = g_strjoinv(", ", kernels);
+    Finding *finding = finding_add(findings, SEVERITY_ERROR, "compile", launch->line,
+                                   "There is no kernel `%s`.%s", name, hint);
+    finding->column = launch->name.column;
+    if (function.declaration)
+        reword(finding, "`%s` is not a kernel: only a function marked __global__ can be launched.", name);
+    else if (!*hint && *all)
+        reword(finding, "%s This file has %s.", finding->message, all);
+    if (function.outline == unit->source->outline)
+        finding_relate(finding, function.outline->code[function.name].line);
+    return false;
+}

@@ -1,0 +1,284 @@
+#include "runtime/compile/advice.h"
+#include "runtime/compile/build_state.h"
+#include "runtime/compile/plan_code.h"
+#include "runtime/source/device_text.h"
+#include "runtime/source/offer.h"
+#include "runtime/source/overrides.h"
+
+static void keep_plan_text(Build *build, const char *text)
+{
+    GString *lines = g_string_new(NULL);
+    EACH (Step, step, build->plan->steps) {
+        double line = step->line;
+        g_array_append_val(build->plan_lines, line);
+        g_string_append_c(g_string_append_len(lines, text + step->offset, (gssize)step->length), '\n');
+    }
+    build->plan_text = g_string_free(lines, FALSE);
+}
+
+// The lines on offer are nowhere in the source, so each is put down to the kernel that it is for.
+static void take_offer(Build *build)
+{
+    const char *offer = build->report->offer;
+    plan_free(build->plan);
+    build->plan = plan_parse(offer, strlen(offer));
+    build->is_offered = true;
+    int line = 0;
+    for (guint i = build->plan->steps->len; i-- > 0;) {
+        Step *step = build->plan->steps->pdata[i];
+        g_autofree char *name = kernel_base_name(step->name.text);
+        Found kernel = step->kind == STEP_LAUNCH ? unit_find(build->unit, name, SIDE_KERNEL, SHAPE_FUNCTION)
+                                                 : (Found){0};
+        step->line = line = kernel.declaration ? kernel.outline->code[kernel.name].line : line;
+        for (int part = 0; part < STEP_PART_COUNT; part++)
+            step_part(step, part)->column = 0;
+    }
+}
+
+static void check_settings(Build *build, GStrv settings)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (GStrv setting = settings; *setting; setting++) {
+        g_autofree char *name = g_strndup(*setting, strcspn(*setting, "="));
+        g_autofree char *word = g_regex_escape_string(name, -1);
+        g_autofree char *pattern = g_strdup_printf("\\b%s\\b", word);
+        bool is_macro = g_hash_table_contains(build->unit->vocabulary.macros, name);
+        if (!is_macro && unit_find(build->unit, name, SIDE_BOTH, SHAPE_DATA).declaration)
+            finding_add(
+                build->report->findings, SEVERITY_ERROR, "usage", 0,
+                "--set %s: %s is a C++ constant, and only a let or a macro can be set. Make it `#define %s`.",
+                *setting, name, name);
+        else if (!unit_mentions(build->unit, name) && !g_regex_match_simple(pattern, build->plan_text, 0, 0))
+            finding_add(build->report->findings, SEVERITY_ERROR, "usage", 0,
+                        "--set %s: there is no let %s, and nothing uses a macro of that name.", *setting,
+                        name);
+        g_strv_builder_add(names, name);
+    }
+    build->overridden = g_strv_builder_end(names);
+}
+
+static void decide_on_running(Build *build, bool has_own_plan)
+{
+    GPtrArray *findings = build->report->findings;
+    RequestAction action = build->request->action;
+    build->wants_run = action == ACTION_RUN || (action == ACTION_LIVE && has_own_plan);
+    if (action != ACTION_RUN || has_own_plan)
+        return;
+    Found program = unit_find(build->unit, "main", SIDE_HOST, SHAPE_FUNCTION);
+    if (program.declaration) {
+        finding_add(findings, SEVERITY_ERROR, "unsupported", program.outline->code[program.name].line,
+                    "warpbox does not run main(). To run this file's kernels, give them plan lines, such as "
+                    "those on offer.");
+        build->wants_run = false;
+    }
+}
+
+Build *build_new(Request *request)
+{
+    Build *build = g_new0(Build, 1);
+    build->request = request;
+    build->report = report_new();
+    build->plan_lines = g_array_new(FALSE, FALSE, sizeof(double));
+    build->routine_kernels = g_array_new(FALSE, FALSE, sizeof(double));
+    // It goes into #line directives and logs, where these would mislead.
+    build->source_name = g_strdelimit(g_path_get_basename(request->name), "\"\\\n\r()", '_');
+    build->plan = plan_parse(request->source, strlen(request->source));
+    bool has_own_plan = build->plan->has_lines;
+
+    // The headers are needed for the offer, and the offer for --set, so the options are read twice.
+    g_autoptr(GPtrArray) early = findings_new();
+    CompileOptions options = compile_options_read(build->plan, request, (char *[]){NULL}, early);
+    build->unit = unit_load(request, options.include_folders);
+    compile_options_clear(&options);
+    device_set_aside(build->unit->source, build->report->host_lines);
+    if (!has_own_plan && (build->report->offer = plan_offer(build->unit)))
+        take_offer(build);
+    keep_plan_text(build, build->is_offered ? build->report->offer : request->source);
+    g_auto(GStrv) settings = plan_override(build->plan, request);
+    build->options = compile_options_read(build->plan, request, settings, build->plan->findings);
+    check_settings(build, settings);
+    decide_on_running(build, has_own_plan);
+    if (!build->plan->findings->len)
+        EACH (Step, step, build->plan->steps)
+            if (step->kind == STEP_LAUNCH)
+                advise_on_kernel_name(step, build->unit, build->plan->findings);
+    return build;
+}
+
+static void module_clear(Module *module)
+{
+    compile_job_free(module->job);
+    g_free(module->key);
+    g_clear_pointer(&module->compiled, compiled_unref);
+}
+
+void build_free(Build *build)
+{
+    module_clear(&build->answers);
+    module_clear(&build->plan_module);
+    module_clear(&build->kernels);
+    g_clear_pointer(&build->code, generated_free);
+    g_clear_pointer(&build->schedule, schedule_free);
+    g_clear_pointer(&build->questions, questions_free);
+    facts_free(build->facts);
+    g_strfreev(build->instances);
+    g_strfreev(build->overridden);
+    g_array_unref(build->routine_kernels);
+    g_array_unref(build->plan_lines);
+    g_free(build->plan_text);
+    plan_free(build->plan);
+    compile_options_clear(&build->options);
+    unit_free(build->unit);
+    report_free(build->report);
+    g_free(build->source_name);
+    request_free(build->request);
+    g_free(build);
+}
+
+const Request *build_request(const Build *build)
+{
+    return build->request;
+}
+
+const char *build_arch(const Build *build)
+{
+    return build->request->arch ? build->request->arch : build->options.arch;
+}
+
+Report *build_report(Build *build)
+{
+    return build->report;
+}
+
+static bool is_ready(Build *build, Module *module, Lane lane, CompileService compile)
+{
+    if (!module->key) {
+        module->key = cache_key(module->job);
+        if (build->unit->has_unseen_includes) {
+            g_autofree char *key = module->key;
+            module->key = g_strdup_printf("%s-%" G_GINT64_FORMAT, key, g_get_monotonic_time());
+        }
+    }
+    if (!module->compiled)
+        module->compiled = compile(lane, module->job, module->key, !build->unit->has_unseen_includes);
+    return module->compiled;
+}
+
+static void read_log(Build *build, const Module *module, const Generated *generated, GPtrArray *findings)
+{
+    const CompileResult *result = module->compiled->result;
+    DiagnosticScene scene = {build->unit, build->source_name, generated, build->schedule,
+                             build->options.line};
+    if (!generated || !result->succeeded)
+        diagnostics_read(result->log, result->succeeded, &scene, findings);
+}
+
+// Returns whether the plan's stages are over, well or badly.
+static bool advance_plan(Build *build, CompileService compile)
+{
+    GPtrArray *mistakes = build->plan->findings;
+    if (mistakes->len || build->instances)
+        return true;
+    if (!build->questions)
+        build->questions = questions_new(build->plan, build->unit);
+    if (!build->facts) {
+        const Generated *questions = questions_code(build->questions);
+        if (questions && !build->answers.job)
+            build->answers.job = build_plan_job(build, questions, true);
+        if (questions && !is_ready(build, &build->answers, LANE_PLAN, compile))
+            return false;
+        if (questions)
+            read_log(build, &build->answers, questions, mistakes);
+        if (mistakes->len)
+            return true;
+        build->facts =
+            questions_answer(build->questions, questions ? build->answers.compiled->summary : NULL);
+        build->facts->sm_count = build->architecture->sm_count;
+        if (!(build->schedule = schedule_new(build->plan, build->facts, mistakes)))
+            return true;
+        build->code = plan_code(build->schedule, build->unit);
+        if (build->schedule->routines->len)
+            build->plan_module.job = build_plan_job(build, build->code, false);
+    }
+    if (build->plan_module.job) {
+        if (!is_ready(build, &build->plan_module, LANE_PLAN, compile))
+            return false;
+        read_log(build, &build->plan_module, build->code, mistakes);
+    }
+    if (!mistakes->len)
+        build_name_instances(build);
+    return true;
+}
+
+// Otherwise only the plan's own module can tell which instances of templates to make.
+static bool launches_only_plain_kernels(const Build *build)
+{
+    EACH (Step, step, build->plan->steps) {
+        g_autofree char *name = step->kind == STEP_LAUNCH ? kernel_base_name(step->name.text) : NULL;
+        if (name && !unit_find(build->unit, name, SIDE_KERNEL, SHAPE_FUNCTION).declaration)
+            return false;
+    }
+    EACH (SourceFile, file, build->unit->files)
+        EACH (Declaration, kernel, file->outline->declarations)
+            if (kernel->side == SIDE_KERNEL && (kernel->head != kernel->first || kernel->body < 0))
+                return false;
+    return true;
+}
+
+static void finish(Build *build)
+{
+    Report *report = build->report;
+    read_log(build, &build->kernels, NULL, report->findings);
+    bool compiled = build->kernels.compiled->result->succeeded;
+    if (compiled && !build->plan->findings->len)
+        build_link(build);
+    bool is_sound = compiled && !build->plan->findings->len;
+    // What is wrong in the source usually breaks the plan's code too, and the offer is only a guess.
+    bool plan_mistakes_matter =
+        (compiled || !build->questions) && (!build->is_offered || build->wants_run || !build->questions);
+    while (plan_mistakes_matter && build->plan->findings->len)
+        g_ptr_array_add(report->findings, g_ptr_array_steal_index(build->plan->findings, 0));
+    if (!is_sound)
+        g_clear_pointer(&build->schedule, schedule_free);
+    if (compiled && !build->plan->has_lines && build->wants_run)
+        finding_add(report->findings, SEVERITY_ERROR, "usage", 0,
+                    "There is nothing to run: the source has no __global__ function and no //@ plan lines.");
+    else if (compiled && build->is_offered && build->wants_run)
+        finding_add(report->findings, SEVERITY_NOTE, "plan", 0,
+                    "The source has no plan lines, so those on offer are used.");
+    EACH (Finding, finding, report->findings)
+        if (finding_is_error(finding))
+            report->exit_status = MAX(report->exit_status,
+                                      g_str_equal(finding->kind, "unsupported") ? EXIT_FINDING : EXIT_USAGE);
+    build->wants_run = build->wants_run && report->exit_status == EXIT_CLEAN;
+    if (compiled)
+        build_describe_limits(build);
+}
+
+bool build_advance(Build *build, const Architecture *architecture, const char *arch, CompileService compile)
+{
+    build->architecture = architecture;
+    build->arch = arch;
+    EACH (Finding, finding, build->report->findings) {
+        if (g_str_equal(finding->kind, "usage")) {
+            build->report->exit_status = EXIT_USAGE;
+            build->wants_run = false;
+            return true;
+        }
+    }
+    bool plan_done = advance_plan(build, compile);
+    if (!build->kernels.job && (plan_done || launches_only_plain_kernels(build)))
+        build->kernels.job = build_kernels_job(build);
+    if (!build->kernels.job || !is_ready(build, &build->kernels, LANE_KERNELS, compile))
+        return false;
+    // Errors in the source need not wait for the plan's code, which would only repeat them.
+    if (!plan_done && build->kernels.compiled->result->succeeded)
+        return false;
+    finish(build);
+    return true;
+}
+
+const char *build_source_name(const Build *build)
+{
+    return build->source_name;
+}

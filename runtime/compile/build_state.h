@@ -1,0 +1,47 @@
+// What the files of a build share.
+#pragma once
+
+#include "runtime/compile/build.h"
+#include "runtime/compile/options.h"
+#include "runtime/compile/questions.h"
+#include "runtime/source/schedule.h"
+
+// One compile, from its job to its result.
+typedef struct {
+    CompileJob *job;
+    char *key;
+    Compiled *compiled;
+} Module;
+
+struct Build {
+    Request *request;
+    char *source_name; // as NVRTC knows it
+    Report *report;
+    Unit *unit;
+    CompileOptions options;
+    GStrv overridden; // macros that --set gives a value
+    Plan *plan;       // the source's own, or the one on offer; its findings are those of the plan's stages
+    char *plan_text;  // the plan's lines alone
+    GArray *plan_lines;
+    bool is_offered, wants_run;
+    const Architecture *architecture;
+    const char *arch;
+
+    Questions *questions;
+    Facts *facts;
+    Schedule *schedule;
+    Generated *code;
+    GStrv instances; // for each routine: how to name its kernel to NVRTC, or "" if it is there anyway
+    GArray *routine_kernels;
+    Module answers, plan_module, kernels;
+};
+
+// Each gives a job whose text is complete.
+CompileJob *build_kernels_job(const Build *build);
+CompileJob *build_plan_job(const Build *build, const Generated *code, bool facts_only);
+
+// Sets `instances`, from what the plan's own module calls.
+void build_name_instances(Build *build);
+// Finds each routine's kernel and each variable's symbol. Mistakes go to the plan's findings.
+void build_link(Build *build);
+void build_describe_limits(Build *build);

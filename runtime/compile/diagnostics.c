@@ -1,0 +1,174 @@
+// The front end writes `FILE(LINE): error: TEXT`, more lines of that text, the source line, a caret under
+// it, and the instantiations that led there. The assembler writes single lines with no place.
+#include "runtime/compile/diagnostics.h"
+
+#include <stdlib.h>
+
+#include "runtime/compile/advice.h"
+
+enum { MAX_DIAGNOSTICS = 100, SOURCE_INDENT = 2 };
+
+typedef struct {
+    char *file; // NULL for the assembler's, and for those at the end of the source
+    int line, column;
+    bool is_error;
+    GString *text;
+    GPtrArray *chain; // the lines after the caret
+} Diagnostic;
+
+static int including_line(const Unit *unit, const char *path)
+{
+    int first = 0;
+    for (const Token *token = (Token *)unit->source->outline->tokens->data; token->kind != TOKEN_END;
+         token++) {
+        if (!token->starts_directive || !token_is(token + 1, "include") || token[2].kind != TOKEN_STRING)
+            continue;
+        const SourceFile *header = g_hash_table_lookup(unit->source->headers, token[2].text);
+        g_autofree char *name = included_name(token + 2);
+        if (header ? g_str_equal(header->path, path) : g_str_has_suffix(path, name))
+            return token->line;
+        first = first ? first : token->line;
+    }
+    return first;
+}
+
+// The place in `file` that the outermost instantiation came from, or 0.
+static int instantiated_at(const Diagnostic *diagnostic, const char *file)
+{
+    int line = 0;
+    EACH (char, step, diagnostic->chain) {
+        const char *at = g_strrstr(step, " at line ");
+        char *rest = NULL;
+        int number = at ? (int)strtol(at + strlen(" at line "), &rest, 10) : 0;
+        if (at && (g_str_has_prefix(rest, " of ") ? g_str_equal(rest + strlen(" of "), file)
+                                                  : g_strcmp0(diagnostic->file, file) == 0))
+            line = number;
+    }
+    return line;
+}
+
+static void place_in_plan(const Diagnostic *diagnostic, const DiagnosticScene *scene, Finding *finding)
+{
+    bool direct = g_strcmp0(diagnostic->file, GENERATED_FILE) == 0;
+    guint number = direct ? diagnostic->line : instantiated_at(diagnostic, GENERATED_FILE);
+    const GArray *places = scene->generated->places;
+    const Place *place =
+        number >= 1 && number <= places->len ? &g_array_index(places, Place, number - 1) : NULL;
+    if (place && place->step) {
+        finding->line = place->step->line;
+        finding->column =
+            direct && place->column && diagnostic->column ? place->column + diagnostic->column - 1 : 0;
+    }
+    advise_on_plan(finding, place ? place->step : NULL, scene);
+}
+
+static void place_in_source(const Diagnostic *diagnostic, const DiagnosticScene *scene, Finding *finding)
+{
+    int instantiated = instantiated_at(diagnostic, scene->source_name);
+    if (g_strcmp0(diagnostic->file, scene->source_name) == 0) {
+        finding->line = diagnostic->line;
+        finding->column = diagnostic->column;
+        finding_relate(finding, instantiated);
+    } else if (diagnostic->file) {
+        g_autofree char *text = finding->message;
+        g_autofree char *header = g_path_get_basename(diagnostic->file);
+        finding->line = instantiated ? instantiated : including_line(scene->unit, diagnostic->file);
+        finding->message = g_str_has_prefix(header, "__nv_name_map")
+                               ? g_strdup(text)
+                               : g_strdup_printf("%s, line %d: %s", header, diagnostic->line, text);
+    } else if (diagnostic->line < 0) {
+        const Outline *outline = scene->unit->source->outline;
+        finding->line = outline->code[MAX(outline->count - 1, 0)].line;
+    }
+    advise_on_source(finding, scene);
+}
+
+// NVRTC sees neither the plan nor the host code, where a kernel or a constant may well be used.
+static bool is_used_elsewhere(const Finding *finding, const Unit *unit)
+{
+    const char *end = strstr(finding->message, "\" was declared but never referenced"), *name = end;
+    while (name && name > finding->message && (g_ascii_isalnum(name[-1]) || name[-1] == '_'))
+        name--;
+    return end &&
+           token_lookup(unit->vocabulary.shared_names, &(Token){TOKEN_NAME, (int)(end - name), .text = name});
+}
+
+static void finish(Diagnostic *diagnostic, const DiagnosticScene *scene, GPtrArray *findings)
+{
+    if (!diagnostic->text)
+        return;
+    g_autoptr(GPtrArray) one = findings_new();
+    Finding *finding = finding_add(one, diagnostic->is_error ? SEVERITY_ERROR : SEVERITY_WARNING, "compile",
+                                   0, "%s", diagnostic->text->str);
+    (scene->generated ? place_in_plan : place_in_source)(diagnostic, scene, finding);
+    // In generated code, a line's first error is the user's and the rest follow from it.
+    bool is_news = findings->len < MAX_DIAGNOSTICS && !strstr(finding->message, "PCH ") &&
+                   !is_used_elsewhere(finding, scene->unit);
+    EACH (Finding, earlier, findings)
+        if (earlier->line == finding->line && ((scene->generated && finding_is_error(earlier)) ||
+                                               g_str_equal(earlier->message, finding->message)))
+            is_news = false;
+    if (is_news)
+        g_ptr_array_add(findings, g_ptr_array_steal_index(one, 0));
+    g_string_free(diagnostic->text, TRUE);
+    g_ptr_array_unref(diagnostic->chain);
+    g_free(diagnostic->file);
+    *diagnostic = (Diagnostic){0};
+}
+
+static void begin(Diagnostic *diagnostic, const GMatchInfo *match)
+{
+    g_autofree char *severity = g_match_info_fetch_named(match, "severity");
+    if (g_str_equal(severity, "note") || g_ascii_strcasecmp(severity, "remark") == 0)
+        return;
+    g_autofree char *file = g_match_info_fetch_named(match, "file");
+    g_autofree char *line = g_match_info_fetch_named(match, "line");
+    g_autofree char *text = g_match_info_fetch_named(match, "text");
+    bool at_end = g_str_has_prefix(g_match_info_get_string(match), "At end of source");
+    *diagnostic =
+        (Diagnostic){.file = *file ? g_strdup(file) : NULL,
+                     .line = at_end ? -1 : (int)strtol(line, NULL, 10),
+                     .is_error = g_ascii_strcasecmp(severity, "warning") != 0,
+                     .text = g_string_append(g_string_new(at_end ? "At the end of the source: " : ""), text),
+                     .chain = g_ptr_array_new()};
+}
+
+static bool is_caret(const char *line)
+{
+    return line && *line == ' ' && g_str_equal(line + strspn(line, " \t"), "^");
+}
+
+void diagnostics_read(const char *log, bool succeeded, const DiagnosticScene *scene, GPtrArray *findings)
+{
+    static GRegex *heading;
+    if (!heading)
+        heading =
+            g_regex_new("^(?:(?<file>\\S.*?)\\((?<line>\\d+)\\): |At end of source: |nvrtc: |ptxas[^:]*?\\b|)"
+                        "(?:catastrophic |internal |command-line "
+                        ")?(?<severity>error|warning|fatal|note|remark)(?: #\\S+)? *: (?<text>.*)",
+                        G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    g_auto(GStrv) lines = g_strsplit(log, "\n", 0);
+    Diagnostic diagnostic = {0};
+    for (GStrv line = lines; *line; line++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (**line != ' ') {
+            finish(&diagnostic, scene, findings);
+            if (!g_str_has_prefix(*line, "ptxas info") && !strstr(*line, "aborted due to errors") &&
+                g_regex_match(heading, *line, 0, &match))
+                begin(&diagnostic, match);
+        } else if (!diagnostic.text || is_caret(line[1])) {
+            continue;
+        } else if (is_caret(*line)) {
+            diagnostic.column = (int)strlen(*line) - SOURCE_INDENT;
+        } else if (diagnostic.column || strstr(*line, "detected during")) {
+            g_ptr_array_add(diagnostic.chain, *line);
+        } else {
+            g_string_append_printf(diagnostic.text, "; %s", g_strstrip(*line));
+        }
+    }
+    finish(&diagnostic, scene, findings);
+    if (!succeeded && !findings_have_error(findings)) {
+        g_autofree char *start = g_strstrip(g_utf8_substring(log, 0, MIN(g_utf8_strlen(log, -1), 1000)));
+        finding_add(findings, SEVERITY_ERROR, "compile", 0, "%s", start);
+    }
+}

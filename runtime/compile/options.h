@@ -1,0 +1,19 @@
+// Compiler options, from `//@ options` lines and the command line. A plan's are held to a list, since
+// merely opening a file compiles it, and some of NVRTC's options write files.
+#pragma once
+
+#include "runtime/report/request.h"
+#include "runtime/source/plan.h"
+
+typedef struct {
+    GPtrArray *language; // of text: for every module, such as -D and -std
+    GPtrArray *kernels;  // for the user's kernels alone, such as -use_fast_math
+    GStrv include_folders;
+    char *arch; // from -arch, or NULL
+    int line;   // of the last options line
+} CompileOptions;
+
+// `settings` are NAME=VALUE for macros. Mistakes go to `findings`.
+CompileOptions compile_options_read(const Plan *plan, const Request *request, GStrv settings,
+                                    GPtrArray *findings);
+void compile_options_clear(CompileOptions *options);

@@ -1,0 +1,10 @@
+// C++ symbols as people read them.
+#pragma once
+
+#include <glib.h>
+
+// "scale<float>(float*, int)", without the namespaces that the compiler makes up for static and
+// anonymous things, so that the same function reads the same in two modules.
+char *symbol_signature(const char *symbol);
+// "scale<float>" for that signature.
+char *signature_name(const char *signature);

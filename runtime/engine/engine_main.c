@@ -1,0 +1,308 @@
+// `warpbox engine`: serves one request at a time, the newest. Whatever happens, `advance` looks at where
+// that request stands and takes it as far as it can go.
+#include <glib-unix.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "runtime/engine/child.h"
+#include "runtime/engine/compilers.h"
+#include "runtime/engine/roles.h"
+#include "runtime/engine/target.h"
+#include "runtime/engine/workers.h"
+#include "runtime/report/wording.h"
+
+enum { CPU_TIMEOUT_FACTOR = 6, COMPILE_TIMEOUT_FACTOR = 6, SHORTEST_COMPILE_LIMIT_SECONDS = 5 };
+
+typedef struct {
+    int64_t id;
+    Build *build;
+    Target target;
+    Stage stage;
+    Message *job;
+    bool worker_is_reusable, has_error;
+    int64_t began; // this stage, in microseconds
+    guint time_limit;
+    Report *latest; // the last news, for what the run was doing
+} Task;
+
+static struct {
+    Channel *client;
+    Task *task;            // NULL when all is done
+    int store, store_half; // the half that the next run writes
+    const guint8 *results;
+    GPtrArray *kept; // of StoredBuffer
+} engine;
+
+static void task_free(Task *task)
+{
+    g_clear_handle_id(&task->time_limit, g_source_remove);
+    g_clear_pointer(&task->job, message_free);
+    report_free(task->latest);
+    target_clear(&task->target);
+    build_free(task->build);
+    g_free(task);
+}
+
+static void send_news(const Report *news)
+{
+    engine.task->has_error |= findings_have_error(news->findings);
+    channel_send(engine.client, message_new("news", engine.task->id, &report_type, news));
+}
+
+static double stage_milliseconds(void)
+{
+    return (double)(g_get_monotonic_time() - engine.task->began) / 1000;
+}
+
+static void finish(Report *news)
+{
+    if (engine.task->stage == STAGE_RUNNING)
+        news->run_ms = stage_milliseconds();
+    if (!news->exit_status && (engine.task->has_error || findings_have_error(news->findings)))
+        news->exit_status = EXIT_FINDING;
+    news->stage = STAGE_DONE;
+    send_news(news);
+    g_clear_pointer(&engine.task, task_free);
+}
+
+static void fail(const char *kind, int line, const char *message)
+{
+    if (!engine.task)
+        return;
+    g_autoptr(Report) news = report_new();
+    finding_add(news->findings, SEVERITY_ERROR, kind, line, "%s", message);
+    if (engine.task->stage == STAGE_COMPILING)
+        news->exit_status = g_str_equal(kind, "missing") ? EXIT_MISSING : EXIT_USAGE;
+    finish(news);
+}
+
+static double run_limit_seconds(const Task *task)
+{
+    double asked = build_request(task->build)->timeout;
+    return asked > 0 ? asked
+                     : DEFAULT_TIMEOUT_SECONDS * (task->target.worker.cpu_arch ? CPU_TIMEOUT_FACTOR : 1);
+}
+
+static void stop_run(bool by_user)
+{
+    workers_abandon_run(true);
+    const Report *latest = engine.task->latest;
+    g_autofree char *message =
+        g_strdup_printf(by_user ? "The run was stopped after %s%s%s."
+                                : "The run was stopped at its limit of %s%s%s. Look for a loop that never "
+                                  "ends, or allow longer with --timeout.",
+                        duration(by_user ? stage_milliseconds() : run_limit_seconds(engine.task) * 1000).text,
+                        latest && latest->activity ? ", in the middle of " : "",
+                        latest && latest->activity ? latest->activity : "");
+    fail("timeout", latest ? latest->activity_line : 0, message);
+}
+
+static gboolean on_time_limit(void *data G_GNUC_UNUSED)
+{
+    engine.task->time_limit = 0;
+    stop_run(false);
+    return G_SOURCE_REMOVE;
+}
+
+// Returns whether there is a target to build for.
+static bool choose_target(Task *task)
+{
+    const Request *request = build_request(task->build);
+    int gpu_number = target_gpu_wanted(request);
+    const WorkerState *gpu =
+        gpu_number < 0 ? NULL : workers_gpu(gpu_number, request->once && request->action == ACTION_INFO);
+    const CompilerHello *compiler = compilers_hello();
+    if (!engine.task || !compiler)
+        return false;
+    if (gpu_number >= 0 && !gpu) {
+        compilers_warm_up();
+        return false;
+    }
+    g_autoptr(Report) news = report_new();
+    task->target = target_choose(request, build_arch(task->build), compiler, gpu, news);
+    if (!task->target.architecture) {
+        finish(news);
+        return false;
+    }
+    send_news(news);
+    return true;
+}
+
+// Returns whether there is a job to run.
+static bool build(Task *task)
+{
+    bool is_built =
+        build_advance(task->build, task->target.architecture, task->target.arch, compilers_compile);
+    compilers_cancel_unwanted(false);
+    if (!engine.task || !is_built)
+        return false;
+    Report *report = build_report(task->build);
+    report->compile_ms = compilers_were_needed() ? stage_milliseconds() : 0;
+    report->stage = task->stage = STAGE_COMPILED;
+    task->job = build_job(task->build, engine.store_half, engine.kept, &task->worker_is_reusable);
+    if (!task->job) {
+        finish(report);
+        return false;
+    }
+    return true;
+}
+
+static void start_over(Task *task);
+
+static void start_run(Task *task, bool just_built)
+{
+    const Request *request = build_request(task->build);
+    // The GPU answered its probe, but would not give a context after all.
+    if (!task->target.worker.cpu_arch && workers_gpu(task->target.worker.gpu, false)->problem) {
+        start_over(task);
+        return;
+    }
+    bool started = workers_run(&task->target.worker, &task->job, task->worker_is_reusable, !request->once);
+    if (!engine.task)
+        return;
+    // The worker goes first, so that it runs while the report is written.
+    if (just_built)
+        send_news(build_report(task->build));
+    if (!started)
+        return;
+    task->stage = STAGE_RUNNING;
+    task->began = g_get_monotonic_time();
+    task->time_limit =
+        g_timeout_add((guint)MIN(run_limit_seconds(task) * 1000, G_MAXINT), on_time_limit, NULL);
+    g_autoptr(Report) news = report_new();
+    news->stage = STAGE_RUNNING;
+    news->ran = true;
+    send_news(news);
+}
+
+static void advance(void)
+{
+    Task *task = engine.task;
+    if (!task || task->stage == STAGE_RUNNING || (!task->target.architecture && !choose_target(task)))
+        return;
+    bool just_built = task->stage == STAGE_COMPILING;
+    if (!just_built || build(task))
+        start_run(task, just_built);
+}
+
+static void begin(int64_t id, Request *request)
+{
+    workers_abandon_run(false);
+    g_clear_pointer(&engine.task, task_free);
+    request->source = request->source ? request->source : g_strdup("");
+    double timeout = request->timeout > 0 ? request->timeout : DEFAULT_TIMEOUT_SECONDS;
+    compilers_begin_request(MAX(timeout * COMPILE_TIMEOUT_FACTOR, SHORTEST_COMPILE_LIMIT_SECONDS));
+    engine.task = g_new0(Task, 1);
+    engine.task->id = id;
+    engine.task->began = g_get_monotonic_time();
+    engine.task->build = build_new(request);
+    advance();
+}
+
+static void start_over(Task *task)
+{
+    channel_send(engine.client, message_new("restart", task->id, NULL, NULL));
+    begin(task->id, record_copy(&request_type, build_request(task->build)));
+}
+
+static void on_compiler_failed(const char *kind, const char *message)
+{
+    if (engine.task && engine.task->stage == STAGE_COMPILING)
+        fail(kind, 0, message);
+}
+
+static void on_worker_news(const Message *message, const Output *output)
+{
+    Task *task = engine.task;
+    report_free(task->latest);
+    task->latest = message_record(message, &report_type);
+    EACH (Finding, finding, task->latest->findings)
+        if (g_str_equal(finding->kind, "assert"))
+            output_explain_assert(output, build_source_name(task->build), finding);
+    send_news(task->latest);
+}
+
+static void on_printed(const char *text, bool is_cut)
+{
+    g_autoptr(Report) news = report_new();
+    g_string_append(news->output, text);
+    if (is_cut)
+        finding_add(news->findings, SEVERITY_WARNING, "limit", 0,
+                    "The output is cut here, at %s. Print from fewer threads.",
+                    byte_size(MAX_OUTPUT_BYTES).text);
+    send_news(news);
+}
+
+static void on_run_done(RunOutcome *outcome)
+{
+    g_autoptr(Report) news = report_new();
+    finish(news);
+    if (!outcome->has_results)
+        return;
+    g_ptr_array_unref(engine.kept);
+    engine.kept = g_ptr_array_ref(outcome->kept);
+    store_trim(engine.store, engine.store_half, engine.kept);
+    engine.store_half = !engine.store_half;
+}
+
+static void on_worker_died(const char *cause)
+{
+    const Report *latest = engine.task ? engine.task->latest : NULL;
+    g_autofree char *message =
+        g_strdup_printf("The process that runs the kernels %s. The next run gets a new one.", cause);
+    fail("host-crash", latest ? latest->activity_line : 0, message);
+}
+
+static gboolean end_engine(void *data G_GNUC_UNUSED)
+{
+    compilers_end();
+    workers_end();
+    cache_flush();
+    // So that once warpbox has ended, the GPU is free.
+    while (wait(NULL) > 0)
+        ;
+    _exit(0);
+}
+
+static void on_client_message(void *data G_GNUC_UNUSED, const Message *message)
+{
+    if (!message) {
+        end_engine(NULL);
+    } else if (message_is(message, "request")) {
+        Request *request = message_record(message, &request_type);
+        if (request->action == ACTION_RUN)
+            workers_forget_refusal();
+        begin(message_id(message), request);
+    } else if (message_is(message, "page")) {
+        g_autoptr(Page) page = message_record(message, &page_type);
+        store_read_page(engine.results, engine.kept, page);
+        channel_send(engine.client, message_new("page", 0, &page_type, page));
+    } else if (message_is(message, "stop") && engine.task && engine.task->stage == STAGE_RUNNING) {
+        stop_run(true);
+    } else if (message_is(message, "stop") && engine.task) {
+        compilers_begin_request(0);
+        compilers_cancel_unwanted(true);
+        fail("timeout", 0,
+             engine.task->stage == STAGE_COMPILING ? "The compile was stopped."
+                                                   : "The run was stopped before it began.");
+    }
+}
+
+int engine_main(int argc G_GNUC_UNUSED, char **argv G_GNUC_UNUSED)
+{
+    signal(SIGPIPE, SIG_IGN);
+    // Out of the terminal's way: its keys are the client's to act on, and the client's end is ours too.
+    setsid();
+    g_unix_signal_add(SIGTERM, end_engine, NULL);
+    engine.store = store_create();
+    engine.results = store_map(engine.store);
+    engine.kept = g_ptr_array_new();
+    compilers_init((CompilerEvents){advance, on_compiler_failed});
+    workers_init((WorkerEvents){advance, on_worker_news, on_printed, on_run_done, on_worker_died},
+                 engine.store);
+    g_unix_set_fd_nonblocking(STDOUT_FILENO, TRUE, NULL);
+    engine.client = channel_open(STDIN_FILENO, STDOUT_FILENO, on_client_message, NULL);
+    for (;;)
+        g_main_context_iteration(NULL, TRUE);
+}

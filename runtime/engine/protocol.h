@@ -1,0 +1,31 @@
+// The messages between our processes, other than requests, reports and jobs.
+//
+//   client to engine:   request (Request, with an id), stop, page (Page)
+//   engine to client:   news (part of a Report, with its request's id), restart (drop the news so far), page
+//   (Page) engine to compiler: compile (CompileJob) compiler to engine: hello (CompilerHello), compiled (a
+//   result, with its PTX and cubin) engine to worker:   open (WorkerSetup), run (PlanJob, with its modules)
+//   worker to engine:   probed, ready (both WorkerState), news (part of a Report), done (RunOutcome)
+#pragma once
+
+#include "runtime/gpu/gpu.h"
+
+typedef struct CompilerHello {
+    int version;           // NVRTC's; 0 if it cannot be used
+    GArray *architectures; // of double
+    char *problem;
+} CompilerHello;
+DECLARE_RECORD(CompilerHello, compiler_hello)
+
+typedef struct WorkerSetup {
+    char *cpu_arch; // NULL for a GPU
+    int gpu;
+    bool probe_only; // take no context
+} WorkerSetup;
+DECLARE_RECORD(WorkerSetup, worker_setup)
+
+typedef struct WorkerState {
+    GpuInfo gpu;
+    int64_t free_memory;
+    char *problem;
+} WorkerState;
+DECLARE_RECORD(WorkerState, worker_state)

@@ -1,0 +1,133 @@
+// `warpbox worker`: holds one device and runs jobs on it, until one of them faults.
+#include <unistd.h>
+
+#include "runtime/cpu/cpu.h"
+#include "runtime/engine/child.h"
+#include "runtime/engine/protocol.h"
+#include "runtime/engine/roles.h"
+#include "runtime/ops/status.h"
+#include "runtime/plan/run.h"
+
+typedef struct {
+    DeviceModule *handle;
+    char *key;
+} LoadedModule;
+
+static struct {
+    Channel *engine;
+    WorkerState *state;
+    Device *device;
+    guint8 *store;
+    LoadedModule module, plan_module;
+} worker;
+
+static void send_state(const char *type, const GError *error)
+{
+    worker.state->problem = error ? g_strdup(error->message) : NULL;
+    channel_send(worker.engine, message_new(type, 0, &worker_state_type, worker.state));
+}
+
+static void send_news(const Report *news, void *data G_GNUC_UNUSED)
+{
+    channel_send(worker.engine, message_new("news", 0, &report_type, news));
+}
+
+static void ignore_news(const Report *news G_GNUC_UNUSED, void *data G_GNUC_UNUSED) {}
+
+// The driver sets much up at first use. A spare has time for that, and the run after a fault has not.
+static void warm_up(void)
+{
+    enum { BYTES = 4096 };
+    g_autofree void *pageable = g_malloc(BYTES);
+    Ops *ops = ops_begin(worker.device, ignore_news, NULL);
+    Address memory = ops_scratch(ops, 0, MEMORY_DEVICE, BYTES);
+    if (memory && ops_scratch(ops, 0, MEMORY_PINNED, BYTES) && ops_own_fill(ops, 0, memory, BYTES, 0))
+        ops_own_copy(ops, 0, (Address)pageable, memory, BYTES);
+    ops_finish(ops);
+    ops_free(ops);
+}
+
+static void open_device(const WorkerSetup *setup)
+{
+    g_autoptr(GError) error = NULL;
+    if (setup->cpu_arch) {
+        worker.device = cpu_open(architecture_named(setup->cpu_arch));
+    } else {
+        GpuInfo *gpu = gpu_probe(setup->gpu, &error);
+        if (gpu)
+            worker.state->gpu = *gpu;
+        g_free(gpu);
+        send_state("probed", error);
+        if (error || setup->probe_only)
+            return;
+        worker.device = gpu_open(setup->gpu, &worker.state->gpu, &error);
+        if (worker.device) {
+            warm_up();
+            worker.state->free_memory = gpu_free_memory();
+        }
+    }
+    send_state("ready", error);
+}
+
+static bool load(Ops *ops, LoadedModule *module, const char *key, GBytes *cubin, GBytes *ptx)
+{
+    if (key && g_strcmp0(key, module->key) == 0)
+        return true;
+    if (module->handle)
+        worker.device->unload_module(worker.device, g_steal_pointer(&module->handle));
+    g_clear_pointer(&module->key, g_free);
+    cudaError_t status = g_bytes_get_size(ptx)
+                             ? worker.device->load_module(worker.device, cubin, ptx, &module->handle)
+                             : cudaSuccess;
+    if (status == cudaSuccess)
+        module->key = g_strdup(key);
+    else if (status == cudaErrorMemoryAllocation)
+        ops_find(ops, SEVERITY_ERROR, "out-of-memory", 0,
+                 "The device has no room for this file's __device__ variables. Make them smaller.");
+    else
+        ops_find(ops, SEVERITY_ERROR, "device", 0,
+                 "The device cannot load the compiled kernels: %s (%d). `warpbox doctor` "
+                 "checks that the driver suits the toolkit.",
+                 status_name(status), status);
+    module->handle = status == cudaSuccess ? module->handle : NULL;
+    return status == cudaSuccess;
+}
+
+static void run(const Message *message)
+{
+    g_autoptr(PlanJob) job = message_record(message, &plan_job_type);
+    g_autoptr(RunOutcome) outcome = run_outcome_new();
+    GBytes **parts = (GBytes **)message->parts->pdata;
+    Ops *ops = ops_begin(worker.device, send_news, NULL);
+    if (load(ops, &worker.module, job->module_key, parts[JOB_CUBIN], parts[JOB_PTX]) &&
+        load(ops, &worker.plan_module, job->plan_module_key, parts[JOB_PLAN_CUBIN], parts[JOB_PLAN_PTX]))
+        plan_run(ops, job, worker.module.handle, worker.plan_module.handle,
+                 job->request.once ? NULL : worker.store, outcome);
+    outcome->is_spent = ops_fault(ops) != cudaSuccess;
+    ops_finish(ops);
+    channel_send(worker.engine, message_new("done", 0, &run_outcome_type, outcome));
+    // Only now, since the report need not wait for it.
+    ops_free(ops);
+}
+
+static void on_message(void *data G_GNUC_UNUSED, const Message *message)
+{
+    if (!message)
+        _exit(0);
+    if (message_is(message, "open")) {
+        g_autoptr(WorkerSetup) setup = message_record(message, &worker_setup_type);
+        open_device(setup);
+    } else if (message_is(message, "run") && worker.device) {
+        run(message);
+    }
+}
+
+int worker_main(int argc G_GNUC_UNUSED, char **argv G_GNUC_UNUSED)
+{
+    worker.engine = child_connect(on_message, NULL);
+    worker.state = worker_state_new();
+    worker.store = store_map(CHILD_STORE);
+    close(CHILD_STORE);
+    for (;;)
+        g_main_context_iteration(NULL, TRUE);
+}

@@ -1,0 +1,260 @@
+#include "runtime/engine/workers.h"
+
+#include <unistd.h>
+
+#include "runtime/engine/child.h"
+
+enum { IDLE_SECONDS = 300, GRACE_MILLISECONDS = 50 };
+
+// A spare would take memory that others on a crowded GPU need more.
+#define FREE_MEMORY_FOR_A_SPARE (INT64_C(3) << 30)
+
+typedef struct {
+    Child child;
+    Output *output;
+    WorkerSetup *setup;
+    bool is_ready, is_running, is_abandoned, is_reusable;
+} Worker;
+
+static struct {
+    WorkerEvents events;
+    int store;
+    Worker *active, *spare;
+    WorkerState *gpu; // as last heard
+    int gpu_number;
+    bool keep_spare;
+    guint idle_timer, grace_timer;
+} workers;
+
+static void worker_free(Worker *worker)
+{
+    child_kill(&worker->child);
+    g_clear_pointer(&worker->output, output_close);
+    worker_setup_free(worker->setup);
+    g_free(worker);
+}
+
+static void replace_active(void)
+{
+    g_clear_handle_id(&workers.grace_timer, g_source_remove);
+    worker_free(workers.active);
+    workers.active = g_steal_pointer(&workers.spare);
+}
+
+void workers_end(void)
+{
+    g_clear_handle_id(&workers.idle_timer, g_source_remove);
+    while (workers.active)
+        replace_active();
+}
+
+static gboolean on_idle(void *data G_GNUC_UNUSED)
+{
+    workers.idle_timer = 0;
+    workers_end();
+    return G_SOURCE_REMOVE;
+}
+
+static void expect_idleness(void)
+{
+    g_clear_handle_id(&workers.idle_timer, g_source_remove);
+    workers.idle_timer = g_timeout_add_seconds(IDLE_SECONDS, on_idle, NULL);
+}
+
+static void on_printed(void *data, const char *text, bool is_cut)
+{
+    const Worker *worker = data;
+    if (worker->is_running && !worker->is_abandoned)
+        workers.events.printed(text, is_cut);
+}
+
+static void on_message(void *data, const Message *message);
+
+static Worker *worker_start(const WorkerSetup *setup, GError **error)
+{
+    Worker *worker = g_new0(Worker, 1);
+    ChildSetup child = {"worker", .store = MAX(workers.store, 0), .handler = on_message, .data = worker};
+    worker->setup = record_copy(&worker_setup_type, setup);
+    worker->output = output_open(on_printed, worker, &child.output, &child.errors);
+    if (!worker->output)
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_MFILE, "too many files are open");
+    else if (child_start(&worker->child, child, error))
+        channel_send(worker->child.channel, message_new("open", 0, &worker_setup_type, setup));
+    close(child.output);
+    close(child.errors);
+    if (!worker->child.channel)
+        g_clear_pointer(&worker, worker_free);
+    return worker;
+}
+
+// Has the next run find a worker ready, and a spare behind it.
+static void replenish(const WorkerSetup *setup)
+{
+    expect_idleness();
+    if (!workers.keep_spare)
+        return;
+    if (!workers.active)
+        workers.active = worker_start(setup, NULL);
+    else if (!workers.spare && !setup->cpu_arch && workers.gpu && !workers.gpu->gpu.exclusive &&
+             workers.gpu->free_memory > FREE_MEMORY_FOR_A_SPARE)
+        workers.spare = worker_start(setup, NULL);
+}
+
+static void end_run(bool worker_is_spent)
+{
+    g_autoptr(WorkerSetup) setup = record_copy(&worker_setup_type, workers.active->setup);
+    workers.active->is_running = false;
+    g_clear_handle_id(&workers.grace_timer, g_source_remove);
+    if (worker_is_spent)
+        replace_active();
+    replenish(setup);
+}
+
+static void refuse_gpu(const char *problem)
+{
+    if (!workers.gpu)
+        workers.gpu = worker_state_new();
+    g_free(workers.gpu->problem);
+    workers.gpu->problem = g_strdup(problem);
+}
+
+static void on_state(Worker *worker, const Message *message)
+{
+    g_autoptr(WorkerState) state = message_record(message, &worker_state_type);
+    worker->is_ready = message_is(message, "ready") && !state->problem;
+    if (worker == workers.spare) {
+        if (state->problem)
+            g_clear_pointer(&workers.spare, worker_free);
+        return;
+    }
+    if (!worker->setup->cpu_arch && !workers.gpu)
+        workers.gpu = record_copy(&worker_state_type, state);
+    if (!worker->setup->cpu_arch && worker->is_ready)
+        workers.gpu->free_memory = state->free_memory;
+    if (state->problem) {
+        refuse_gpu(state->problem);
+        replace_active();
+    }
+}
+
+static void on_death(Worker *worker)
+{
+    output_drain(worker->output);
+    g_autofree char *cause = child_cause_of_death(&worker->child);
+    bool is_missed =
+        worker->is_running ? !worker->is_abandoned : !worker->is_ready && worker->setup->cpu_arch;
+    if (worker == workers.spare) {
+        g_clear_pointer(&workers.spare, worker_free);
+        return;
+    }
+    if (!worker->is_ready && !worker->setup->cpu_arch) {
+        g_autofree char *problem = g_strconcat("the process that opens the GPU ", cause, NULL);
+        refuse_gpu(problem);
+    }
+    if (worker->is_running)
+        end_run(true);
+    else
+        replace_active();
+    if (is_missed)
+        workers.events.died(cause);
+}
+
+static void on_message(void *data, const Message *message)
+{
+    Worker *worker = data;
+    if (!message) {
+        on_death(worker);
+    } else if (message_is(message, "news")) {
+        output_drain(worker->output);
+        if (!worker->is_abandoned)
+            workers.events.news(message, worker->output);
+        return;
+    } else if (message_is(message, "done")) {
+        g_autoptr(RunOutcome) outcome = message_record(message, &run_outcome_type);
+        output_drain(worker->output);
+        if (!worker->is_abandoned)
+            workers.events.done(outcome);
+        end_run(outcome->is_spent || !worker->is_reusable);
+    } else {
+        on_state(worker, message);
+    }
+    workers.events.progressed();
+}
+
+void workers_init(WorkerEvents events, int store)
+{
+    workers.events = events;
+    workers.store = store;
+}
+
+static bool ensure_worker(const WorkerSetup *setup, GError **error)
+{
+    const WorkerSetup *has = workers.active ? workers.active->setup : NULL;
+    if (has && (g_strcmp0(has->cpu_arch, setup->cpu_arch) != 0 || has->gpu != setup->gpu ||
+                has->probe_only > setup->probe_only))
+        workers_end();
+    if (!workers.active) {
+        workers.active = worker_start(setup, error);
+        expect_idleness();
+    }
+    return workers.active;
+}
+
+const WorkerState *workers_gpu(int number, bool probe_only)
+{
+    g_autoptr(GError) error = NULL;
+    if (workers.gpu_number != number)
+        g_clear_pointer(&workers.gpu, worker_state_free);
+    workers.gpu_number = number;
+    if (!workers.gpu && !ensure_worker(&(WorkerSetup){.gpu = number, .probe_only = probe_only}, &error))
+        refuse_gpu(error->message);
+    return workers.gpu;
+}
+
+void workers_forget_refusal(void)
+{
+    if (workers.gpu && workers.gpu->gpu.count)
+        g_clear_pointer(&workers.gpu->problem, g_free);
+}
+
+bool workers_run(const WorkerSetup *setup, Message **job, bool reusable, bool keep_spare)
+{
+    g_autoptr(GError) error = NULL;
+    workers.keep_spare = keep_spare;
+    if (!ensure_worker(setup, &error)) {
+        workers.events.died(error->message);
+        return false;
+    }
+    Worker *worker = workers.active;
+    if (!worker->is_ready || worker->is_running)
+        return false;
+    g_clear_handle_id(&workers.idle_timer, g_source_remove);
+    worker->is_running = true;
+    worker->is_abandoned = false;
+    worker->is_reusable = reusable;
+    output_begin_run(worker->output);
+    channel_send(worker->child.channel, g_steal_pointer(job));
+    return true;
+}
+
+static gboolean on_grace_over(void *data G_GNUC_UNUSED)
+{
+    workers.grace_timer = 0;
+    end_run(true);
+    workers.events.progressed();
+    return G_SOURCE_REMOVE;
+}
+
+void workers_abandon_run(bool at_once)
+{
+    Worker *worker = workers.active;
+    if (!worker || !worker->is_running)
+        return;
+    if (at_once)
+        output_drain(worker->output);
+    worker->is_abandoned = true;
+    if (at_once)
+        end_run(true);
+    else if (!workers.grace_timer)
+        workers.grace_timer = g_timeout_add(GRACE_MILLISECONDS, on_grace_over, NULL);
+}

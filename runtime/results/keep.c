@@ -1,0 +1,92 @@
+#include "runtime/results/keep.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "runtime/report/wording.h"
+#include "runtime/results/summary.h"
+
+enum { CHUNK_BYTES = 16 << 20, STORE_ALIGNMENT = 4096 };
+
+Keeper keeper_start(guint8 *store, int half, const GPtrArray *previous, GPtrArray *kept)
+{
+    // Two runs are kept, and both together may have a quarter of the host's memory.
+    int64_t room = store ? MIN(STORE_HALF_BYTES, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 8) : 0;
+    return (Keeper){store, half * STORE_HALF_BYTES, half * STORE_HALF_BYTES + room, previous, kept};
+}
+
+static StoredBuffer *reserve(Keeper *keeper, const Allocation *allocation, const ElementType *type)
+{
+    StoredBuffer *stored = stored_buffer_new();
+    json_auto_t *wire = record_to_wire(&element_type_type, type);
+    record_merge(&element_type_type, &stored->type, wire);
+    stored->name = g_strdup(allocation->name);
+    stored->count = (int64_t)allocation->bytes / type->size;
+    stored->offset = keeper->next;
+    int64_t fits = MAX(keeper->end - keeper->next, 0) / type->size;
+    stored->kept = fits >= stored->count ? stored->count : fits / 4 * 4;
+    keeper->next += (stored->kept * type->size + STORE_ALIGNMENT - 1) / STORE_ALIGNMENT * STORE_ALIGNMENT;
+    EACH (StoredBuffer, before, keeper->previous) {
+        if (g_str_equal(before->name, stored->name) && g_str_equal(before->type.name, type->name) &&
+            before->type.size == type->size && before->count == stored->count) {
+            stored->previous_offset = before->offset;
+            stored->previous_kept = before->kept;
+        }
+    }
+    g_ptr_array_add(keeper->kept, stored);
+    return stored;
+}
+
+static BufferInfo *describe(const Allocation *allocation, const StoredBuffer *stored, int64_t rows)
+{
+    static const char *const memories[] = {[MEMORY_DEVICE] = "device",
+                                           [MEMORY_PINNED] = "pinned",
+                                           [MEMORY_MANAGED] = "managed",
+                                           [MEMORY_PAGEABLE] = "pageable"};
+    BufferInfo *info = buffer_info_new();
+    info->name = g_strdup(stored->name);
+    info->type = g_strdup(stored->type.name);
+    info->memory = g_strdup(allocation->is_borrowed ? "variable" : memories[allocation->kind]);
+    info->line = allocation->line;
+    info->count = stored->count;
+    info->kept = stored->kept;
+    info->compared = stored->previous_kept == stored->count;
+    int64_t columns = stored->count / MAX(rows, 1);
+    double shape[] = {(double)rows, (double)columns};
+    g_array_append_vals(info->shape, rows ? shape : shape + 1, rows ? 2 : 1);
+    return info;
+}
+
+void keeper_add(Keeper *keeper, Ops *ops, const Allocation *allocation, const ElementType *type, int64_t rows,
+                bool may_be_unwritten)
+{
+    StoredBuffer *stored = reserve(keeper, allocation, type);
+    stored->may_be_unwritten = may_be_unwritten;
+    BufferInfo *info = describe(allocation, stored, rows);
+    if (keeper->store && stored->kept < stored->count)
+        ops_find(ops, SEVERITY_NOTE, "limit", allocation->line,
+                 "Only the first %s of %s can be browsed. Its figures cover all of it.",
+                 counted(stored->kept, "element").text, stored->name);
+    Summary *summary = summary_new(type, stored->count, may_be_unwritten);
+    int64_t chunk = MAX(CHUNK_BYTES / type->size / 4, 1) * 4;
+    g_autofree guint8 *passing =
+        stored->kept < stored->count ? g_malloc(MIN(chunk, stored->count) * type->size) : NULL;
+    for (int64_t at = 0, count; at < stored->count; at += count) {
+        count = MIN(chunk, (at < stored->kept ? stored->kept : stored->count) - at);
+        size_t offset = at * type->size, bytes = count * type->size;
+        guint8 *elements = at < stored->kept ? keeper->store + stored->offset + offset : passing;
+#ifdef MADV_POPULATE_WRITE
+        // One call in place of a fault for each page.
+        if (elements != passing)
+            madvise(elements - offset % STORE_ALIGNMENT, bytes + offset % STORE_ALIGNMENT,
+                    MADV_POPULATE_WRITE);
+#endif
+        if (!ops_own_copy(ops, allocation->line, (Address)elements, allocation->address + offset, bytes))
+            break;
+        summary_add(summary, elements,
+                    info->compared ? keeper->store + stored->previous_offset + offset : NULL, count);
+    }
+    summary_finish(summary, info);
+    g_ptr_array_add(ops_lock_news(ops)->buffers, info);
+    ops_unlock_news(ops);
+}

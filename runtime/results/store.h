@@ -1,0 +1,27 @@
+// The buffers of the last two runs, in memory that the engine owns and its workers map, so that results
+// outlive a worker and can be compared with the run before. Runs write into the two halves in turn.
+#pragma once
+
+#include "runtime/report/request.h"
+#include "runtime/source/facts.h"
+
+#define STORE_HALF_BYTES (INT64_C(2) << 30)
+
+typedef struct StoredBuffer {
+    char *name;
+    ElementType type;
+    int64_t offset; // in the store
+    int64_t count, kept;
+    int64_t previous_offset, previous_kept; // of the same buffer in the run before, if it had one
+    bool may_be_unwritten;
+} StoredBuffer;
+DECLARE_RECORD(StoredBuffer, stored_buffer)
+
+// A descriptor, or -1 with errno set. It takes no memory until it is written.
+int store_create(void);
+// The whole store, or NULL.
+guint8 *store_map(int store);
+// Gives back the memory of a half past what `buffers` use of it.
+void store_trim(int store, int half, const GPtrArray *buffers);
+// Sets the page's values and marks.
+void store_read_page(const guint8 *store, const GPtrArray *buffers, Page *page);

@@ -1,3 +1,4 @@
+#include "runtime/engine/roles.h"
 #include "tests/support/test.h"
 
 typedef struct {
@@ -23,6 +24,10 @@ const char *test_device(void)
 
 int main(int argc, char **argv)
 {
+    // A test that holds a client starts its engine from this binary.
+    RoleMain role = argc > 1 ? role_named(argv[1]) : NULL;
+    if (role)
+        return role(argc, argv);
     g_test_init(&argc, &argv, NULL);
     for (guint i = 0; i < tests->len; i++) {
         const Test *test = &g_array_index(tests, Test, i);

@@ -6,6 +6,6 @@ test-gpu: build/warpbox build/warpbox-tests
 	@tests/run gpu '$(ONLY)'
 
 bench-screen: build/warpbox
-	@python3 -B tests/bench/speed.py $(ONLY)
+	@python3 -B tests/bench/speed.py '$(ONLY)'
 
 .PHONY: test test-gpu bench-screen

@@ -16,10 +16,16 @@ Samples = Generator[float, None, None]
 DOWN, RIGHT, END_OF_FILE, BACKSPACE = "\x1bOB", "\x1bOC", "\x1b[1;5F", "\x7f"
 RUN, STOP, TOGGLE_LIVE = "\x12", "\x03", "\x1bl"
 FIRST_SCREEN = "__global__ void saxpy"
-FAULTED, STOPPED = "(?i)illegal|outside", "(?i)stopped"
+FAULTED, STOPPABLE, STOPPED = "✗ ", " stops ", "(?i)stopped"
 
 # What stands just before each number of the source that is edited.
-BEFORE = {"a": "let a = ", "grid": "<<<", "block": r"<<<\d+, ", "constant": r"blockDim\.x \+ (?=\d)"}
+BEFORE = {
+    "a": "let a = ",
+    "grid": "<<<",
+    "block": r"<<<\d+, ",
+    "constant": r"blockDim\.x \+ ",
+    "stream": ", 0, s",
+}
 SPARE_WORKER_SECONDS = 0.8
 
 
@@ -37,7 +43,7 @@ class Warpbox:
 
 
 def result_of(saxpy: Saxpy) -> str:
-    return rf"\b{saxpy.first_value()}\b"
+    return rf"(?m)^. +{saxpy.first_value()}\b"
 
 
 def move_behind(terminal: Terminal, saxpy: Saxpy, field: str) -> None:
@@ -82,6 +88,16 @@ def live_edits(warpbox: Warpbox, flavour: Flavour, field: str) -> Samples:
             yield terminal.time_key(str(value % 10), result_of(saxpy))
 
 
+def stream_edits(warpbox: Warpbox) -> Samples:
+    """Each digit names another stream, whose lane appears with the result."""
+    saxpy = Saxpy(streams=("s1", "s12", "s123", "s1234"))
+    with warpbox.start(saxpy.with_plan()) as terminal:
+        settle(terminal, saxpy, "stream")
+        for name in saxpy.streams[1:]:
+            terminal.rest(PAUSE)
+            yield terminal.time_key(name[-1], f"{name} *▕")
+
+
 def run_key(warpbox: Warpbox, trouble: str = "") -> Samples:
     """With live mode off, a let is changed first, so that the run has something new to show."""
     saxpy = Saxpy(TROUBLE) if trouble else Saxpy()
@@ -96,7 +112,7 @@ def run_key(warpbox: Warpbox, trouble: str = "") -> Samples:
                 terminal.time_key(RUN, FAULTED)
             elif trouble == "stop":
                 terminal.press(RUN)
-                terminal.rest(0.15)
+                terminal.wait_for(STOPPABLE)
                 terminal.time_key(STOP, STOPPED)
             retype(terminal, saxpy, "a", value)
             terminal.rest(PAUSE)

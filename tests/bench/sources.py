@@ -38,6 +38,7 @@ class Saxpy:
     grid: int = 4096
     block: int = 256
     constant: int = 100
+    streams: tuple[str, ...] = ()  # it launches on the first
 
     def kernel(self) -> str:
         return (
@@ -52,12 +53,14 @@ class Saxpy:
         )
 
     def with_plan(self) -> str:
+        streams = "".join(f"//@ stream {name}\n" for name in self.streams)
+        on_stream = f", 0, {self.streams[0]}" if self.streams else ""
         return (
             "//@ let n = 1 << 20\n"
             f"//@ let a = {self.a}\n"
             f"//@ buffer float y[n] = {Y_START}\n"
             "//@ buffer float x[n] = i + 1\n"
-            f"//@ launch saxpy<<<{self.grid}, {self.block}>>>(a, x, y, n)\n"
+            f"{streams}//@ launch saxpy<<<{self.grid}, {self.block}{on_stream}>>>(a, x, y, n)\n"
             f"{self.kernel()}"
         )
 

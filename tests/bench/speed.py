@@ -58,7 +58,7 @@ class Figure:
             print(f"{self.name}:", *map(rounded, samples), self.unit, flush=True)
         except Exception as error:  # one figure that fails must not lose the others
             self.left_out, self.failed = "failed", True
-            print(f"{self.name} failed after {samples}: {error}", flush=True)
+            print(f"{self.name} failed after {len(samples)} samples: {error}", flush=True)
 
     def shown(self) -> str:
         return self.left_out if self.median is None else f"{rounded(self.median)} {self.unit}"
@@ -169,6 +169,7 @@ def all_rows(machine: Machine, folder: Path) -> list[Row]:
         Row(live("new let to result", "a"), cupy_warm, 5, 6),
         Row(live("new block to result", "block"), cupy_warm, 5, 6),
         Row(live("new grid to result", "grid"), cupy_warm, 5, 6),
+        Row(Figure("new stream to result", partial(screen.stream_edits, warpbox), 3, 4), cupy_warm, 5, 6),
         Row(first_screen, at_most=30, runs_kernels=False),
         Row(first_result, cupy_cold, speedup=3),
         after("run key after a fault", "fault"),

@@ -1,11 +1,11 @@
 """Runs a program on a pseudo-terminal, and tells when its bytes put a text on the screen."""
 
 import codecs
+import contextlib
 import fcntl
 import os
 import re
 import select
-import signal
 import struct
 import subprocess
 import termios
@@ -33,6 +33,10 @@ class Screen:
 
     def text(self) -> str:
         return "\n".join(self.lines)
+
+    def summary(self) -> str:
+        """For a failure's report: without the empty rows."""
+        return "\n".join(re.sub(" {3,}|─{3,}", "  ", line) for line in self.lines if re.search(r"\w", line))
 
     def feed(self, data: bytes) -> None:
         stream, at = self.unfinished + self.decoder.decode(data), 0
@@ -121,6 +125,17 @@ class Screen:
                 self.move(0, 0)
 
 
+def living_parents() -> dict[int, int]:
+    """Each process that has not ended, and its parent."""
+    parents = {}
+    for process in filter(str.isdigit, os.listdir("/proc")):
+        with contextlib.suppress(OSError):
+            state, parent = Path("/proc", process, "stat").read_text().rpartition(")")[2].split()[:2]
+            if state != "Z":
+                parents[int(process)] = int(parent)
+    return parents
+
+
 class Terminal:
     def __init__(self, command: list[str], environment: dict[str, str]) -> None:
         self.screen = Screen()
@@ -141,9 +156,13 @@ class Terminal:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.process.send_signal(signal.SIGKILL)
+        """Waits for the workers too, so that the end of their contexts slows nothing that follows."""
+        family, limit = set(self.family()), time.perf_counter() + 1.5
+        self.process.kill()
         self.process.wait()
         os.close(self.master)
+        while family & living_parents().keys() and time.perf_counter() < limit:
+            time.sleep(0.01)
 
     def press(self, keys: str) -> None:
         self.began = time.perf_counter()
@@ -156,7 +175,7 @@ class Terminal:
             try:
                 data = os.read(self.master, 1 << 16)
             except OSError as error:
-                raise RuntimeError(f"the program ended, leaving:\n{self.screen.text().strip()}") from error
+                raise RuntimeError(f"the program ended, leaving:\n{self.screen.summary()}") from error
             self.unread.append((time.perf_counter(), data))
             patience = 0.006
 
@@ -170,7 +189,7 @@ class Terminal:
                 if re.search(pattern, self.screen.text()):
                     return (arrived - self.began) * 1000
             self.gather(0.1)
-        raise RuntimeError(f"{pattern} did not appear on:\n{self.screen.text()}")
+        raise RuntimeError(f"{pattern} did not appear on:\n{self.screen.summary()}")
 
     def rest(self, seconds: float) -> None:
         limit = time.perf_counter() + seconds
@@ -181,21 +200,16 @@ class Terminal:
 
     def time_key(self, key: str, pattern: str) -> float:
         if re.search(pattern, self.screen.text()):
-            raise RuntimeError(f"{pattern} is there before the key:\n{self.screen.text()}")
+            raise RuntimeError(f"{pattern} is there before the key:\n{self.screen.summary()}")
         self.press(key)
         return self.wait_for(pattern)
 
+    def family(self) -> list[int]:
+        parents, members = living_parents(), [self.process.pid]
+        for member in members:
+            members += [child for child, parent in parents.items() if parent == member]
+        return members
+
     def cpu_seconds(self) -> float:
-        """Used so far by the program and all its living descendants."""
-        children: dict[int, list[int]] = {}
-        for stat in Path("/proc").glob("[0-9]*/stat"):
-            try:
-                parent = int(stat.read_text().rpartition(")")[2].split()[1])
-            except OSError:
-                continue
-            children.setdefault(parent, []).append(int(stat.parent.name))
-        family = [self.process.pid]
-        for member in family:
-            family += children.get(member, [])
         # The number of a process's CPU clock, as clock_getcpuclockid makes it.
-        return sum(time.clock_gettime(~member << 3 | 2) for member in family)
+        return sum(time.clock_gettime(~member << 3 | 2) for member in self.family())

@@ -7,7 +7,7 @@
     "stdbool.h "
 #define CPP_HEADERS                                                                                 \
     "cstdio cstdlib cmath cstdint cstddef cfloat climits cassert cstring ctime cinttypes cstdbool " \
-    "limits type_traits utility algorithm cuda.h cuda_runtime.h device_launch_parameters.h "
+    "iostream limits type_traits utility algorithm cuda.h cuda_runtime.h device_launch_parameters.h "
 #define TOOLKIT_HEADERS                                                                                     \
     "cuda_fp16.h cuda_bf16.h cooperative_groups.h cooperative_groups/reduce.h cooperative_groups/scan.h "   \
     "cooperative_groups/memcpy_async.h mma.h curand_kernel.h cuComplex.h math_constants.h cuda_pipeline.h " \

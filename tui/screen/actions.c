@@ -9,7 +9,7 @@ const Action actions[] = {
     {"Insert plan", "^U", "Use the plan lines offered for a bare kernel", SCOPE_SCREEN, insert_offer,
      .hint = "use plan", .applies = has_offer, .heading = "Running"},
     {"Run", "^R F5", "Compile and run now", SCOPE_SCREEN, run_now, .hint = "run"},
-    {"Stop", "Esc ^C", "End the compile or run in progress", SCOPE_SCREEN, stop_running, .applies = can_stop},
+    {"Stop", "^C", "End the compile or run in progress", SCOPE_SCREEN, stop_running, .applies = can_stop},
     {"Live mode", "Alt+L", "Turn running after each change on or off", SCOPE_SCREEN, .handler = toggle_live},
     {"Next finding", "^E", "Go to the next line with an error or a warning", SCOPE_SCREEN,
      .handler = go_to_next_finding},

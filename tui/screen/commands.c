@@ -12,10 +12,10 @@ void run_now(App *app, int unused G_GNUC_UNUSED)
     app_submit(app, ACTION_RUN);
 }
 
-// Only once the title bar says so: Esc and ^C have other work during the short run after each key.
+// The key also copies. With a selection it stops only a run that is long enough for the title bar to say so.
 bool can_stop(const App *app)
 {
-    return app->runs->slow && !(app->focus == PANE_SOURCE && editor_has_selection(app_source(app)));
+    return app->runs->slow || (app->runs->busy && !editor_has_selection(app_source(app)));
 }
 
 void stop_running(App *app, int unused G_GNUC_UNUSED)

@@ -1,0 +1,117 @@
+// Editing through the real screen, and the terminals that it meets.
+#include "tests/support/screen.h"
+#include "tests/support/test.h"
+
+#include <signal.h>
+
+static void assert_saves_as(Screen *screen, const char *contents)
+{
+    screen_keys(screen, "C-s");
+    screen_wait_for(screen, "Saved");
+    assert_file_holds("a.cu", contents);
+}
+
+TEST(typing, "/terminal/typing-indents-and-a-paste-does-not")
+{
+    g_autoptr(Screen) screen = screen_start("a.cu");
+    screen_type(screen, "void f() {\nint é;\n}\n");
+    screen_paste(screen, "  a {\n  b\021\n");
+    screen_keys(screen, "Up S-End C-x Up C-_ M-> C-v");
+    assert_saves_as(screen, "void f() {\n    int é;\n}\n  // a {\n\n  b\021");
+}
+
+TEST(replacing, "/terminal/replace-goes-once-round-the-text")
+{
+    test_write("a.cu", "a1 a2\na3 a4 a5\n");
+    g_autoptr(Screen) screen = screen_start("a.cu");
+    screen_keys(screen, "C-g 2 Enter M-r a Enter a a Enter y n y y");
+    screen_wait_for(screen, "Replace this one?");
+    screen_keys(screen, "y");
+    screen_wait_for(screen, "Made 4 replacements");
+    assert_saves_as(screen, "aa1 aa2\naa3 a4 aa5\n");
+    screen_keys(screen, "C-g 2 Enter M-r a a Enter b Enter n a");
+    screen_wait_for(screen, "Made 3 replacements");
+    assert_saves_as(screen, "b1 b2\naa3 a4 b5\n");
+    screen_keys(screen, "C-z C-f a 4 Enter x");
+    assert_saves_as(screen, "aa1 aa2\naa3 x aa5\n");
+}
+
+TEST(mouse, "/terminal/a-click-places-the-cursor")
+{
+    test_write("a.cu", "// one\n\t// two three\n");
+    g_autoptr(Screen) screen = screen_start("a.cu");
+    screen_click(screen, "three");
+    screen_type(screen, "and ");
+    assert_saves_as(screen, "// one\n\t// two and three\n");
+}
+
+TEST(palette, "/terminal/the-palette-and-the-help-page-list-actions")
+{
+    test_write("a.cu", "int x;\n");
+    g_autoptr(Screen) screen = screen_start("a.cu");
+    screen_keys(screen, "M-h");
+    screen_wait_for(screen, "Compile and run now");
+    screen_keys(screen, "End");
+    screen_wait_for(screen, "//@ repeat");
+    screen_keys(screen, "C-p");
+    screen_type(screen, "dupl\n");
+    assert_saves_as(screen, "int x;\nint x;\n");
+}
+
+TEST(resizing, "/terminal/every-size-can-be-drawn")
+{
+    g_autoptr(Screen) screen = screen_start("");
+    const char *states[] = {"C-p", "Escape C-l Enter", "Escape F1", "C-q"};
+    screen_type(screen, "// kept");
+    for (size_t i = 0; i < G_N_ELEMENTS(states); i++) {
+        screen_keys(screen, states[i]);
+        for (int size = 1; size < 40; size += size / 2 + 1) {
+            screen_resize(screen, 2 * size, size);
+            screen_keys(screen, "Right Left");
+        }
+    }
+    screen_resize(screen, 80, 24);
+    screen_keys(screen, "c F1 Escape M-1");
+    screen_wait_for(screen, "───────────────────────┘\n ");
+    screen_wait_for(screen, "// kept");
+}
+
+TEST(ascii, "/terminal/is-ascii-without-utf-8-and-plain-with-no-color")
+{
+    test_write("a.cu", "// größe\n//@ buffer int x[8] = i\n");
+    g_autoptr(Screen) screen = screen_start_with(80, 24, "LC_ALL=C NO_COLOR=1", "--device cpu a.cu");
+    screen_wait_for(screen, "x int[8]");
+    assert_contains(screen_text(screen), "// gr??e");
+    g_assert_true(g_str_is_ascii(screen_text(screen)));
+    g_assert_false(g_regex_match_simple("[[;][349][0-8][;m]", screen_text_with_escapes(screen), 0, 0));
+    screen_keys(screen, "x BSpace");
+    assert_saves_as(screen, "// größe\n//@ buffer int x[8] = i\n");
+}
+
+TEST(unknown_terminal, "/terminal/an-unknown-terminal-and-piped-source-still-get-the-screen")
+{
+    test_write("a.cu", "// from a pipe\n");
+    g_autoptr(Screen) screen =
+        screen_start_with(80, 24, "cat a.cu | TERM=xterm-unheard-of", "--device cpu -");
+    screen_wait_for(screen, "// from a pipe");
+    screen_keys(screen, "C-q");
+    screen_wait_for(screen, "exit status 0");
+}
+
+TEST(restoring, "/terminal/is-restored-on-every-way-out")
+{
+    const int ways[] = {0, SIGTERM, SIGINT, SIGSEGV, SIGABRT};
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        g_autoptr(Screen) screen = screen_start("");
+        const char *modes = "#{alternate_on}#{mouse_any_flag}#{cursor_flag}";
+        screen_keys(screen, "C-l");
+        screen_wait_for(screen, "field");
+        g_assert_cmpstr(screen_state(screen, modes), ==, "110");
+        if (ways[i])
+            screen_signal(screen, ways[i]);
+        else
+            screen_keys(screen, "C-q");
+        screen_wait_for(screen, "exit status");
+        g_assert_cmpstr(screen_state(screen, modes), ==, "001");
+    }
+}

@@ -33,7 +33,7 @@ static int work_on_source(const Options *options)
             "there is no file or snippet named %s; `warpbox list` names the snippets", options->file);
         return batch_refuse(options, cause);
     }
-    if (!source)
+    if (error)
         return batch_refuse(options, error->message);
     if (has_screen)
         return screen_main(options, g_steal_pointer(&source));

@@ -21,8 +21,8 @@ typedef struct {
     const char *name;
     const char *keys; // with spaces between; a plain character works where it would not be typed
     const char *help;
-    Scope scope;
     Handler handler;
+    Scope scope;
     int argument;
     const char *hint;                // a word for the key bar
     bool (*applies)(const App *app); // NULL for always

@@ -194,7 +194,7 @@ static void draw_choices(Dialog *dialog)
     dialog->top = CLAMP(dialog->top, dialog->selected - list.height + 1, dialog->selected);
     for (int y = 0; y < list.height && dialog->top + y < (int)dialog->choices->len; y++) {
         const Choice *choice = dialog->choices->pdata[dialog->top + y];
-        int flag = choice == selected_choice(dialog) ? STYLE_SELECTED : 0;
+        int flag = dialog->top + y == dialog->selected ? STYLE_SELECTED : 0;
         g_autoptr(Row) row = row_new();
         if (!dialog->field)
             row_add(row, STYLE_ACCENT | flag, " %1s ", choice->key);

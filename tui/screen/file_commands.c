@@ -232,10 +232,10 @@ static void open_choice(App *app, Dialog *dialog, const Choice *choice)
     g_autoptr(GError) error = NULL;
     g_autofree char *path = with_home_expanded(choice->label);
     Source *source = choice->value ? source_from_snippet(choice->value) : read_or_start(path, &error);
-    if (source)
-        leave_text(app, (Errand){.next = source});
-    else
+    if (error)
         say_error(app, error);
+    else
+        leave_text(app, (Errand){.next = source});
 }
 
 void ask_open(App *app, int unused G_GNUC_UNUSED)

@@ -40,6 +40,11 @@ static void settle(Runs *runs)
 static void take_report(void *data, const Report *report)
 {
     Runs *runs = data;
+    // The client frees the report and begins another when the engine starts a request over.
+    const Report **shown[] = {&runs->findings, &runs->limits, &runs->results};
+    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
+        if (*shown[i] == runs->newest && report != runs->newest)
+            *shown[i] = NULL;
     runs->newest = report;
     if (report->device.kind) {
         device_info_free(runs->device);

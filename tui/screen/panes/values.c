@@ -44,8 +44,12 @@ static char *element_label(const BufferInfo *buffer, int64_t index)
 static int values_in_a_row(const BufferInfo *buffer, int fitting)
 {
     int64_t columns = column_count(buffer);
-    return columns && columns <= fitting ? (int)columns
-                                         : 1 << g_bit_nth_msf(CLAMP(fitting, 1, MOST_IN_A_ROW), -1);
+    if (columns && columns <= fitting)
+        return (int)columns;
+    int count = MOST_IN_A_ROW;
+    while (count > MAX(fitting, 1))
+        count /= 2;
+    return count;
 }
 
 static void add_value(Row *row, const Page *page, int64_t index, int width)

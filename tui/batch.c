@@ -74,7 +74,7 @@ static void describe_all_limits(Sheet *sheet, const Report *report)
         if (sheet->rows->len)
             sheet_row(sheet, 0);
         describe_launch_line(sheet, limits);
-        describe_limits(sheet, report, limits);
+        describe_limits(sheet, report, limits, 1);
     }
 }
 

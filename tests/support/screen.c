@@ -110,10 +110,22 @@ Screen *screen_start(const char *arguments)
     return screen;
 }
 
+static pid_t program_id(const Screen *screen)
+{
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents(screen->pid_file, &text, NULL, NULL));
+    pid_t pid = (pid_t)g_ascii_strtoll(text, NULL, 10);
+    g_assert_cmpint(pid, >, 1);
+    return pid;
+}
+
 void screen_free(Screen *screen)
 {
     kill(screen->server, SIGTERM);
     waitpid(screen->server, NULL, 0);
+    g_autofree char *running = g_strdup_printf("/proc/%d/exe", program_id(screen));
+    for (gint64 since = g_get_monotonic_time(); g_file_test(running, G_FILE_TEST_EXISTS);)
+        wait_a_moment(since, "the program to end with its terminal");
     g_free(screen->socket);
     g_free(screen->pid_file);
     g_free(screen->answer);
@@ -165,11 +177,7 @@ void screen_resize(Screen *screen, int columns, int rows)
 
 void screen_signal(Screen *screen, int signal_number)
 {
-    g_autofree char *text = NULL;
-    g_assert_true(g_file_get_contents(screen->pid_file, &text, NULL, NULL));
-    pid_t pid = (pid_t)g_ascii_strtoll(text, NULL, 10);
-    g_assert_cmpint(pid, >, 1);
-    g_assert_cmpint(kill(pid, signal_number), ==, 0);
+    g_assert_cmpint(kill(program_id(screen), signal_number), ==, 0);
 }
 
 const char *screen_text(Screen *screen)

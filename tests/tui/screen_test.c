@@ -33,7 +33,7 @@ TEST(live_edit, "/both/screen/a-compile-error-keeps-the-last-results-and-enter-g
     screen_wait_for(screen, "\"oops\"");
     screen_wait_for(screen, "Results  stale");
     assert_contains(screen_text(screen), "41  41  41  41");
-    assert_contains(screen_text(screen), "✗  4 ");
+    assert_contains(screen_text(screen), "✗ 4 ");
     screen_keys(screen, "M-< M-5 Enter");
     screen_wait_for(screen, "Source  4:25");
     screen_keys(screen, "M-d 1");

@@ -148,8 +148,9 @@ const Page *runs_page(Runs *runs, const char *buffer, int64_t first, int count)
     if (page && g_strcmp0(page->buffer, buffer) == 0 && page->first <= first &&
         page->first + page->count >= first + count)
         return page;
+    // With as much again on each side, so that scrolling seldom waits.
     if (!runs->page_asked)
-        client_ask_page(runs->client, buffer, first, count);
+        client_ask_page(runs->client, buffer, MAX(first - count, 0), 3 * count);
     runs->page_asked = true;
     return NULL;
 }

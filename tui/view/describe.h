@@ -13,7 +13,7 @@ bool device_is_cpu(const DeviceInfo *device);
 const KernelInfo *limits_kernel(const Report *report, const Limits *limits);
 // Its line, sizes and stream; nothing for a kernel that no line launches.
 void describe_launch_line(Sheet *sheet, const Limits *limits);
-void describe_limits(Sheet *sheet, const Report *report, const Limits *limits);
+void describe_limits(Sheet *sheet, const Report *report, const Limits *limits, int chart_height);
 void describe_limits_in_a_row(Sheet *sheet, const Report *report, const Limits *limits);
 
 // Errors, then warnings, then notes. Each row's item is its Finding. With a file name, places are

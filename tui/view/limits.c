@@ -74,27 +74,33 @@ static void describe_resource_limit(Sheet *sheet, const ResourceLimit *limit)
 {
     Words (*amount)(int64_t) = g_str_equal(limit->resource, "shared") ? byte_size : grouped;
     Row *row = sheet_row(sheet, 2);
-    row_add(row, limit->binding ? STYLE_STRONG : STYLE_PLAIN, "%-9s %2d %-6s", limit->resource, limit->blocks,
+    row_add(row, limit->binding ? STYLE_STRONG : STYLE_PLAIN, "%-9s %3d %-6s", limit->resource, limit->blocks,
             limit->blocks == 1 ? "block" : "blocks");
     if (limit->binding)
         row_add(row, STYLE_HEADING, "  ◀ the limit");
-    else
-        row_add(row, STYLE_PLAIN, "  ");
-    if (limit->to_gain)
-        sheet_phrase(sheet, STYLE_ACCENT, "%s fewer would fit another block", amount(limit->to_gain).text);
-    else if (limit->spare && !limit->binding)
-        sheet_phrase(sheet, STYLE_FAINT, "%s more free", amount(limit->spare).text);
+    else if (limit->spare)
+        sheet_phrase(sheet, STYLE_FAINT, "%s to spare", amount(limit->spare).text);
+    if (limit->to_gain) {
+        g_autofree char *advice =
+            g_strdup_printf("%s less would fit another block", amount(limit->to_gain).text);
+        sheet_row(sheet, 4);
+        sheet_prose(sheet, STYLE_ACCENT, 4, advice);
+    }
 }
 
-static void describe_chart(Sheet *sheet, const char *label, const Chart *chart, Words (*amount)(int64_t))
+static void describe_chart(Sheet *sheet, const char *label, const Chart *chart, Words (*amount)(int64_t),
+                           int height)
 {
-    int points = (int)chart->percent->len, columns = MIN(points, MIN(sheet->width - LABEL_WIDTH - 1, 64));
-    if (columns < 2)
+    int points = (int)chart->percent->len, start = LABEL_WIDTH + 1, room = sheet->width - start;
+    if (MIN(points, room) < 2)
         return;
-    Row *bars = sheet_row(sheet, 0);
-    row_add(bars, STYLE_PLAIN, "%-*s ", LABEL_WIDTH, label);
-    int start = bars->width, current = CLAMP(chart->current, 0, points - 1) * columns / points;
-    row_add_bars(bars, STYLE_ACCENT, (Bars){chart->percent, .high = 100, .columns = columns, .height = 1}, 0);
+    int columns = room < points ? room : points * MIN(room / points, height);
+    int current = (2 * CLAMP(chart->current, 0, points - 1) + 1) * columns / (2 * points);
+    for (int storey = height - 1; storey >= 0; storey--) {
+        Row *bars = sheet_row(sheet, 0);
+        row_add(bars, STYLE_PLAIN, "%-*s", start, storey ? "" : label);
+        row_add_bars(bars, STYLE_ACCENT, (Bars){chart->percent, 0, 100, columns, height}, storey);
+    }
 
     // The ends of the axis give way to the mark.
     Words low = amount(chart->first), high = amount(chart->first + (int64_t)(points - 1) * chart->step);
@@ -103,8 +109,8 @@ static void describe_chart(Sheet *sheet, const char *label, const Chart *chart, 
         row_add(axis, STYLE_FAINT, "%s", low.text);
     row_pad(axis, start + current);
     row_add(axis, STYLE_STRONG, "▲");
-    if (axis->width + text_width(high.text) <= bars->width) {
-        row_pad(axis, bars->width - text_width(high.text));
+    if (axis->width + text_width(high.text) <= start + columns) {
+        row_pad(axis, start + columns - text_width(high.text));
         row_add(axis, STYLE_FAINT, "%s", high.text);
     }
 }
@@ -134,7 +140,7 @@ void describe_launch_line(Sheet *sheet, const Limits *limits)
                 limits->stream ? limits->stream : "default");
 }
 
-void describe_limits(Sheet *sheet, const Report *report, const Limits *limits)
+void describe_limits(Sheet *sheet, const Report *report, const Limits *limits, int chart_height)
 {
     const KernelInfo *kernel = limits_kernel(report, limits);
     if (!kernel)
@@ -150,9 +156,9 @@ void describe_limits(Sheet *sheet, const Report *report, const Limits *limits)
     sheet_phrase(sheet, STYLE_PLAIN, "%d of %d warps/SM", limits->occupancy.warps_per_sm,
                  limits->max_warps_per_sm);
     sheet_phrase(sheet, STYLE_PLAIN, "largest block %d", kernel->max_threads_per_block);
-    describe_chart(sheet, "by block size", &limits->by_block, grouped);
-    describe_chart(sheet, "by registers", &limits->by_registers, grouped);
-    describe_chart(sheet, "by shared", &limits->by_shared, byte_size);
+    describe_chart(sheet, "by block size", &limits->by_block, grouped, chart_height);
+    describe_chart(sheet, "by registers", &limits->by_registers, grouped, chart_height);
+    describe_chart(sheet, "by shared", &limits->by_shared, byte_size, chart_height);
 }
 
 void describe_limits_in_a_row(Sheet *sheet, const Report *report, const Limits *limits)

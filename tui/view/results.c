@@ -98,7 +98,7 @@ static void describe_figures(Sheet *sheet, const BufferInfo *buffer, bool with_p
     if (buffer->min && buffer->max) {
         sheet_phrase(sheet, STYLE_PLAIN, "min %s", buffer->min);
         sheet_phrase(sheet, STYLE_PLAIN, "max %s", buffer->max);
-        sheet_phrase(sheet, STYLE_PLAIN, "mean %.6g", buffer->mean);
+        sheet_phrase(sheet, STYLE_PLAIN, "mean %.7g", buffer->mean);
         if (with_plot)
             describe_small_plot(sheet, buffer);
     }

@@ -8,7 +8,7 @@
 #include "tui/screen/panes/pane.h"
 #include "tui/screen/terminal.h"
 
-enum { FIELD_GAP = 2, LABEL_WIDTH = 12 };
+enum { LABEL_WIDTH = 12 };
 
 // What an expression came to, in the report shown; empty if that is unknown.
 static Words worked_out(const App *app, FormField field)
@@ -81,13 +81,24 @@ static void draw_listed(App *app, Area area, const GArray *fields)
     }
 }
 
+// The fields close up where they would not all fit.
+static int gap_between(const App *app, const GArray *fields)
+{
+    enum { ROOMY_GAP = 2 };
+    g_autoptr(Row) row = row_new();
+    for (guint i = 0; i < fields->len; i++)
+        add_field(app, row, g_array_index(fields, FormField, i), false, false);
+    int room = pane_text_area(app->layout.panes[PANE_LAUNCH]).width - row->width;
+    return room >= ROOMY_GAP * ((int)fields->len - 1) ? ROOMY_GAP : 1;
+}
+
 static void draw_in_a_row(App *app, Area area, const GArray *fields)
 {
     View *view = &app->views[PANE_LAUNCH];
     g_autoptr(Row) row = row_new();
-    int cursor = -1, selected_end = 0;
+    int cursor = -1, selected_end = 0, gap = gap_between(app, fields);
     for (int i = 0; i < (int)fields->len; i++) {
-        row_pad(row, i ? row->width + FIELD_GAP : 0);
+        row_pad(row, i ? row->width + gap : 0);
         int column = add_field(app, row, g_array_index(fields, FormField, i), i == view->selected, false);
         if (i == view->selected) {
             cursor = column;
@@ -155,9 +166,10 @@ static void click_form(App *app, PaneId id, const Input *mouse)
     if (app->layout.panes[id].height > 1) {
         view->selected = MAX((int)view->top + mouse->y, 0);
     } else {
+        int gap = gap_between(app, fields);
         for (int i = 0; i < (int)fields->len && row->width <= view->left + mouse->x; i++) {
             add_field(app, row, g_array_index(fields, FormField, i), false, false);
-            row_pad(row, row->width + FIELD_GAP);
+            row_pad(row, row->width + gap);
             view->selected = i;
         }
     }

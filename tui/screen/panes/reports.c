@@ -5,7 +5,12 @@
 #include "tui/screen/panes/pane.h"
 #include "tui/view/describe.h"
 
-enum { MOST_LIMITS_SHOWN = 64, OUTPUT_ROWS_BESIDE_BUFFERS = 3, OUTPUT_ROWS_ALONE = 100 };
+enum {
+    LIMITS_TEXT_ROWS = 13,
+    MOST_LIMITS_SHOWN = 64,
+    OUTPUT_ROWS_BESIDE_BUFFERS = 3,
+    OUTPUT_ROWS_ALONE = 100
+};
 
 static const Hint scrolling_hints[] = {{"↑↓", "scroll"}, {"z", "zoom"}, {"Esc", "back"}, {0}};
 
@@ -34,13 +39,14 @@ static void describe_limits_pane(const App *app, Sheet *sheet)
     } else if (app->layout.panes[PANE_LIMITS].height == 1) {
         describe_limits_in_a_row(sheet, report, chosen);
     } else {
-        describe_limits(sheet, report, chosen);
+        int chart_height = CLAMP((app->layout.panes[PANE_LIMITS].height - LIMITS_TEXT_ROWS) / 3, 1, 4);
+        describe_limits(sheet, report, chosen, chart_height);
         for (guint i = 0; i < MIN(report->limits->len, MOST_LIMITS_SHOWN); i++) {
             if (report->limits->pdata[i] == chosen)
                 continue;
             sheet_row(sheet, 0);
             describe_launch_line(sheet, report->limits->pdata[i]);
-            describe_limits(sheet, report, report->limits->pdata[i]);
+            describe_limits(sheet, report, report->limits->pdata[i], chart_height);
         }
     }
 }

@@ -21,7 +21,7 @@ typedef struct {
 // A mark, the line's number and a space.
 static int gutter_width(const Editor *editor)
 {
-    return MAX(snprintf(NULL, 0, "%d", text_line_count(editor->text)), 2) + 3;
+    return MAX(snprintf(NULL, 0, "%d", text_line_count(editor->text)), 2) + 2;
 }
 
 static const Finding *gravest_finding_on(const Report *report, int line)

@@ -78,17 +78,20 @@ static void draw_elements(App *app, const BufferInfo *buffer, Area area)
     View *view = &app->views[PANE_VALUES];
     g_autofree char *last_label = element_label(buffer, buffer->count - 1);
     int label_width = text_width(last_label), across;
+    int64_t top;
     const Page *page;
     do {
         across = view->selected =
             values_in_a_row(buffer, (area.width - label_width) / (view->left + VALUE_GAP));
         int64_t rows = (buffer->kept + across - 1) / across;
-        view->top = MAX(MIN(view->top / across, rows - area.height), 0) * across;
-        page = runs_page(app->runs, buffer->name, view->top, across * area.height);
+        top = MAX(MIN(view->top / across, rows - area.height), 0) * across;
+        page = runs_page(app->runs, buffer->name, top, across * area.height);
     } while (widen_for(view, page));
+    // Until the values have come, how many fit in a row is only a guess.
+    view->top = page ? top : view->top;
 
     int64_t end = page && page->values ? page->first + g_strv_length(page->values) : 0;
-    for (int64_t y = 0, first = view->top; y < area.height && first < buffer->kept; y++, first += across) {
+    for (int64_t y = 0, first = top; y < area.height && first < buffer->kept; y++, first += across) {
         g_autoptr(Row) row = row_new();
         g_autofree char *label = element_label(buffer, first);
         row_add(row, STYLE_FAINT, "%*s", label_width, label);

@@ -60,7 +60,7 @@ TEST(timings, "/view/timings-have-lanes-fold-repeats-and-compare")
                            "  0                         4.0 ms\n"
                            "▒ copy d <- h  2.0 ms\n"
                            "▇ k  1.0 ms  ×2 = 2.0 ms\n"
-                           "  3.0× faster than 3.0 ms\n");
+                           "  3.0× faster  was 3.0 ms\n");
 }
 
 TEST(cpu_timings, "/view/every-time-on-the-cpu-device-says-so")

@@ -42,6 +42,8 @@ void app_open(App *app, Source *source)
         launch_drop_overrides(app->settings);
         document_free(app->document);
     }
+    if (source->path && !g_file_test(source->path, G_FILE_TEST_EXISTS))
+        app_say(app, STYLE_PLAIN, "%s is a new file. Type or paste a kernel.", source->name);
     app->document = document_new(source, pass_on_notice, app);
     app->plan_state = app->submitted_state = NO_STATE;
     app->launch = 0;

@@ -222,9 +222,9 @@ static void draw_box(Dialog *dialog)
         sheet_row(heading, 0);
     }
     int above = (int)heading->rows->len;
-    int wanted = dialog->field ? MOST_CHOICES_SHOWN : (int)dialog->choices->len;
+    int wanted = MIN((int)dialog->choices->len, MOST_CHOICES_SHOWN);
     int height = MAX(MIN(above + wanted, screen.height - 6), above + 1);
-    Area box = {(screen.width - width) / 2, MAX((screen.height - height) / 3, 1), width, height};
+    Area box = {(screen.width - width) / 2, MAX((screen.height - MOST_CHOICES_SHOWN) / 2, 1), width, height};
     terminal_blank(box);
     frame_draw(&box, 1, 0);
     for (int y = 0; y < above; y++)

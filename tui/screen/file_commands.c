@@ -3,6 +3,8 @@
 #include "tui/screen/commands.h"
 #include "tui/screen/dialog.h"
 
+#include <sys/stat.h>
+
 // What is to happen once the open text is safe. It passes from question to question, and ends with any
 // that is cancelled.
 typedef struct {
@@ -270,9 +272,11 @@ static bool offer_recovery_of(App *app, const char *path)
     const Source *lost = recovery_source(recovery);
     g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(recovery_time(recovery));
     g_autofree char *when = time ? g_date_time_format(time, "%F %R") : g_strdup("an unknown time");
-    Dialog *dialog =
-        dialog_question(app, DIALOG_BOX, answer_recovery, "Unsaved work on %s was left behind at %s.",
-                        lost->path ? lost->path : lost->name, when);
+    struct stat file;
+    bool outdated = lost->path && stat(lost->path, &file) == 0 && file.st_mtime > recovery_time(recovery);
+    Dialog *dialog = dialog_question(
+        app, DIALOG_BOX, answer_recovery, "Unsaved work on %s was left behind at %s.%s",
+        lost->path ? lost->path : lost->name, when, outdated ? " The file has changed since." : "");
     dialog_add_choice(dialog, "r", "Recover it", NULL, NULL);
     dialog_add_choice(dialog, "l", "Ask again later", NULL, NULL);
     // No letter, as the question may come up under someone who has begun to type.

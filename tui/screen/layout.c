@@ -51,7 +51,7 @@ Layout layout_for(int width, int height, PaneId focus, bool zoomed)
     place_reports(panes, &rest);
     panes[PANE_LAUNCH] = take_bottom(&rest, 1);
     if (width >= NARROWEST_BESIDE) {
-        panes[PANE_LIMITS] = take_right(&rest, CLAMP(width - 78, width < 116 ? 40 : 45, 56));
+        panes[PANE_LIMITS] = take_right(&rest, CLAMP(width - 78, 40, 56));
     } else {
         // Code needs the width, so Limits is a strip under it, which opens when it has the focus.
         int strip = rest.height >= 26 ? 7 : 1;

@@ -59,6 +59,8 @@ static void take_report(void *data, const Report *report)
 static void take_page(void *data, const Page *page)
 {
     Runs *runs = data;
+    if (!runs->page_asked)
+        return;
     forget_page(runs);
     runs->page = record_copy(&page_type, page);
     runs->changed(runs->data);
@@ -144,13 +146,17 @@ bool runs_is_stale(const Runs *runs, const Report *report)
 
 const Page *runs_page(Runs *runs, const char *buffer, int64_t first, int count)
 {
-    const Page *page = runs->page;
-    if (page && g_strcmp0(page->buffer, buffer) == 0 && page->first <= first &&
-        page->first + page->count >= first + count)
-        return page;
-    // With as much again on each side, so that scrolling seldom waits.
-    if (!runs->page_asked)
-        client_ask_page(runs->client, buffer, MAX(first - count, 0), 3 * count);
-    runs->page_asked = true;
+    enum { MARGIN = 256 }; // so that scrolling seldom waits
+    // By what was asked for: the answer may be shorter, and asking again would not lengthen it.
+    if (runs->page && g_strcmp0(runs->page->buffer, buffer) == 0 && runs->page->first <= first &&
+        runs->page_end >= first + count)
+        return runs->page;
+    if (!runs->page_asked) {
+        forget_page(runs);
+        runs->page_asked = true;
+        runs->page_end = first + count + MARGIN;
+        first = MAX(first - MARGIN, 0);
+        client_ask_page(runs->client, buffer, first, (int)(runs->page_end - first));
+    }
     return NULL;
 }

@@ -21,6 +21,7 @@ typedef struct {
     GPtrArray *kept; // of Report: those above that are no longer the client's
     guint slow_timer;
     bool page_asked;
+    int64_t page_end;
     void (*changed)(void *data);
     void *data;
 } Runs;

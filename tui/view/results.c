@@ -62,17 +62,21 @@ static void describe_first_values(Sheet *sheet, const BufferInfo *buffer)
         row_add(row, STYLE_FAINT, " …");
 }
 
-// Returns false if the plot is flat or empty.
+// From min to max, so that the ripple in the means of even data does not look like a shape. Returns false
+// if the plot is flat or empty.
 static bool plot_range(const BufferInfo *buffer, double *low, double *high)
 {
-    *low = INFINITY;
-    *high = -INFINITY;
+    double least = INFINITY, most = -INFINITY;
     for (guint i = 0; i < buffer->plot->len; i++) {
         double value = g_array_index(buffer->plot, double, i);
-        *low = isfinite(value) ? MIN(*low, value) : *low;
-        *high = isfinite(value) ? MAX(*high, value) : *high;
+        least = isfinite(value) ? MIN(least, value) : least;
+        most = isfinite(value) ? MAX(most, value) : most;
     }
-    return *low < *high;
+    *low = buffer->min ? g_ascii_strtod(buffer->min, NULL) : NAN;
+    *high = buffer->max ? g_ascii_strtod(buffer->max, NULL) : NAN;
+    *low = isfinite(*low) ? *low : least;
+    *high = isfinite(*high) ? *high : most;
+    return least <= most && *low < *high;
 }
 
 static void describe_small_plot(Sheet *sheet, const BufferInfo *buffer)

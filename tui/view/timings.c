@@ -83,16 +83,18 @@ static void add_operation_cell(Row *row, const char *operation)
         row_add(row, STYLE_KEYWORD, "░");
 }
 
-static void describe_change(Sheet *sheet, double ms, double before_ms)
+static void describe_change(Sheet *sheet, double ms, double before_ms, const char *whose)
 {
     if (ms <= 0 || before_ms <= 0)
         return;
     double ratio = MAX(ms, before_ms) / MIN(ms, before_ms);
-    if (ratio < NOTICEABLE_RATIO)
+    if (ratio < NOTICEABLE_RATIO) {
         sheet_phrase(sheet, STYLE_FAINT, "about as before");
-    else
-        sheet_phrase(sheet, ms < before_ms ? STYLE_GOOD : STYLE_WARNING, "%.1f× %s than %s", ratio,
-                     ms < before_ms ? "faster" : "slower", duration(before_ms).text);
+        return;
+    }
+    sheet_phrase(sheet, ms < before_ms ? STYLE_GOOD : STYLE_WARNING, "%.1f× %s", ratio,
+                 ms < before_ms ? "faster" : "slower");
+    sheet_phrase(sheet, STYLE_FAINT, "was %s%s", duration(before_ms).text, whose);
 }
 
 static void describe_total(Sheet *sheet, const Total *total, const Total *before, bool on_cpu)
@@ -112,7 +114,7 @@ static void describe_total(Sheet *sheet, const Total *total, const Total *before
     if (total->bytes && total->ms > 0 && !on_cpu)
         sheet_phrase(sheet, STYLE_PLAIN, "%.1f GB/s", (double)total->bytes / total->ms / 1e6);
     if (before)
-        describe_change(sheet, each, before->ms / (double)before->count);
+        describe_change(sheet, each, before->ms / (double)before->count, whose);
 }
 
 typedef struct {

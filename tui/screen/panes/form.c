@@ -81,7 +81,7 @@ static void draw_listed(App *app, Area area, const GArray *fields)
     }
 }
 
-// The fields close up where they would not all fit.
+// The fields close up where that makes them all fit.
 static int gap_between(const App *app, const GArray *fields)
 {
     enum { ROOMY_GAP = 2 };
@@ -89,7 +89,8 @@ static int gap_between(const App *app, const GArray *fields)
     for (guint i = 0; i < fields->len; i++)
         add_field(app, row, g_array_index(fields, FormField, i), false, false);
     int room = pane_text_area(app->layout.panes[PANE_LAUNCH]).width - row->width;
-    return room >= ROOMY_GAP * ((int)fields->len - 1) ? ROOMY_GAP : 1;
+    int gaps = (int)fields->len - 1;
+    return room >= gaps && room < ROOMY_GAP * gaps ? 1 : ROOMY_GAP;
 }
 
 static void draw_in_a_row(App *app, Area area, const GArray *fields)

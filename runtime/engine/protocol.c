@@ -9,7 +9,8 @@ DEFINE_RECORD(CompilerHello, compiler_hello,
 DEFINE_RECORD(WorkerSetup, worker_setup,
     FIELD(WorkerSetup, cpu_arch, TEXT),
     FIELD(WorkerSetup, gpu, INT),
-    FIELD(WorkerSetup, probe_only, BOOL))
+    FIELD(WorkerSetup, probe_only, BOOL),
+    FIELD(WorkerSetup, is_spare, BOOL))
 
 DEFINE_RECORD(WorkerState, worker_state,
     FIELD(WorkerState, gpu, RECORD, .record = &gpu_info_type),

@@ -20,6 +20,7 @@ typedef struct WorkerSetup {
     char *cpu_arch; // NULL for a GPU
     int gpu;
     bool probe_only; // take no context
+    bool is_spare;   // no run is waiting for it
 } WorkerSetup;
 DECLARE_RECORD(WorkerSetup, worker_setup)
 

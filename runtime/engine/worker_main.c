@@ -7,6 +7,7 @@
 #include "runtime/engine/roles.h"
 #include "runtime/ops/status.h"
 #include "runtime/plan/run.h"
+#include "runtime/results/keep.h"
 
 typedef struct {
     DeviceModule *handle;
@@ -35,7 +36,7 @@ static void send_news(const Report *news, void *data G_GNUC_UNUSED)
 static void ignore_news(const Report *news G_GNUC_UNUSED, void *data G_GNUC_UNUSED) {}
 
 // The driver sets much up at first use. A spare has time for that, and the run after a fault has not.
-static void warm_up(void)
+static void warm_up(bool is_spare)
 {
     enum { BYTES = 4096 };
     g_autofree void *pageable = g_malloc(BYTES);
@@ -45,6 +46,8 @@ static void warm_up(void)
         ops_own_copy(ops, 0, (Address)pageable, memory, BYTES);
     ops_finish(ops);
     ops_free(ops);
+    if (is_spare)
+        keeper_warm_up(worker.store);
 }
 
 static void open_device(const WorkerSetup *setup)
@@ -62,7 +65,7 @@ static void open_device(const WorkerSetup *setup)
             return;
         worker.device = gpu_open(setup->gpu, &worker.state->gpu, &error);
         if (worker.device) {
-            warm_up();
+            warm_up(setup->is_spare);
             worker.state->free_memory = gpu_free_memory();
         }
     }

@@ -88,8 +88,9 @@ static Worker *worker_start(const WorkerSetup *setup, GError **error)
 }
 
 // Has the next run find a worker ready, and a spare behind it.
-static void replenish(const WorkerSetup *setup)
+static void replenish(WorkerSetup *setup)
 {
+    setup->is_spare = true;
     expect_idleness();
     if (!workers.keep_spare)
         return;

@@ -21,19 +21,33 @@ static void unload_module(SELF, DeviceModule *module)
     driver.cuModuleUnload((CUmodule)module);
 }
 
+// A first launch sets up what the kernel needs of printf, malloc and the stack, which takes up to 20 ms.
+// Making a graph of the kernel does the same and runs nothing.
+static void prepare_to_launch(CUfunction kernel)
+{
+    enum { MOST_PARAMETER_BYTES = 32764 };
+    static char zeros[MOST_PARAMETER_BYTES];
+    static void *arguments[MOST_PARAMETER_BYTES / sizeof(int)];
+    for (size_t i = 0; !arguments[G_N_ELEMENTS(arguments) - 1]; i++)
+        arguments[i] = zeros;
+    CUDA_KERNEL_NODE_PARAMS launch = {kernel, 1, 1, 1, 1, 1, 1, .kernelParams = arguments};
+    CUgraph graph;
+    CUgraphNode node;
+    CUgraphExec ready;
+    if (driver.cuGraphCreate(&graph, 0) != CUDA_SUCCESS)
+        return;
+    if (driver.cuGraphAddKernelNode(&node, graph, NULL, 0, &launch) == CUDA_SUCCESS &&
+        driver.cuGraphInstantiateWithFlags(&ready, graph, 0) == CUDA_SUCCESS)
+        driver.cuGraphExecDestroy(ready);
+    driver.cuGraphDestroy(graph);
+}
+
 static cudaError_t find_kernel(SELF, DeviceModule *module, const char *symbol, DeviceKernel **kernel)
 {
     CUresult status = driver.cuModuleGetFunction((CUfunction *)kernel, (CUmodule)module, symbol);
-    if (status != CUDA_SUCCESS)
-        return runtime_status(status);
-    // Otherwise the first launch grows every thread's stack, inside its own time.
-    int local = 0;
-    size_t stack = 0;
-    driver.cuFuncGetAttribute(&local, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, (CUfunction)*kernel);
-    driver.cuCtxGetLimit(&stack, CU_LIMIT_STACK_SIZE);
-    if ((size_t)local > stack)
-        driver.cuCtxSetLimit(CU_LIMIT_STACK_SIZE, local);
-    return cudaSuccess;
+    if (status == CUDA_SUCCESS)
+        prepare_to_launch((CUfunction)*kernel);
+    return runtime_status(status);
 }
 
 static cudaError_t find_variable(SELF, DeviceModule *module, const char *symbol, Address *address,

@@ -5,7 +5,7 @@
 #include "runtime/compile/launch_check.h"
 #include "runtime/ops/device.h"
 
-enum { MAX_TIMED_OPERATIONS = 200000 };
+enum { MAX_TIMED_OPERATIONS = 200000, SCRATCH_BYTES = 4 << 20 };
 
 typedef struct Ops Ops;
 

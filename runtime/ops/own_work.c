@@ -43,14 +43,15 @@ bool ops_own_launch(Ops *ops, int line, DeviceKernel *kernel, int64_t blocks, in
 
 Address ops_scratch(Ops *ops, int line, MemoryKind kind, size_t bytes)
 {
-    // Few sizes, so that the device's pool has the next run's.
-    enum { SMALLEST = 256 << 10 };
+
     Allocation *scratch = &ops->scratch[kind];
     if (scratch->address && scratch->bytes >= bytes)
         return scratch->address;
     if (scratch->address)
         ops->device->release(ops->device, kind, scratch->address);
-    *scratch = (Allocation){.kind = kind, .bytes = (bytes + SMALLEST) / SMALLEST * SMALLEST};
+    // Few sizes, so that the device's pool has the next run's.
+    *scratch = (Allocation){.kind = kind,
+                            .bytes = (MAX(bytes, 1) + SCRATCH_BYTES - 1) / SCRATCH_BYTES * SCRATCH_BYTES};
     cudaError_t status = ops->device->allocate(ops->device, kind, scratch->bytes, &scratch->address);
     if (status == cudaErrorMemoryAllocation)
         ops_find(ops, SEVERITY_ERROR, "out-of-memory", line,

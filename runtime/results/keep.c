@@ -1,12 +1,11 @@
 #include "runtime/results/keep.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "runtime/report/wording.h"
 #include "runtime/results/summary.h"
 
-enum { CHUNK_BYTES = 16 << 20, STORE_ALIGNMENT = 4096 };
+enum { STORE_ALIGNMENT = 4096, WARM_BYTES = 16 << 20 };
 
 Keeper keeper_start(guint8 *store, int half, const GPtrArray *previous, GPtrArray *kept)
 {
@@ -68,25 +67,28 @@ void keeper_add(Keeper *keeper, Ops *ops, const Allocation *allocation, const El
                  "Only the first %s of %s can be browsed. Its figures cover all of it.",
                  counted(stored->kept, "element").text, stored->name);
     Summary *summary = summary_new(type, stored->count, may_be_unwritten);
-    int64_t chunk = MAX(CHUNK_BYTES / type->size / 4, 1) * 4;
-    g_autofree guint8 *passing =
-        stored->kept < stored->count ? g_malloc(MIN(chunk, stored->count) * type->size) : NULL;
-    for (int64_t at = 0, count; at < stored->count; at += count) {
+    // Through pinned memory, which a GPU fills several times faster than the store.
+    int64_t chunk = MAX(SCRATCH_BYTES / type->size / 4, 1) * 4;
+    Address staging = ops_scratch(ops, allocation->line, MEMORY_PINNED, chunk * type->size);
+    for (int64_t at = 0, count; staging && at < stored->count; at += count) {
         count = MIN(chunk, (at < stored->kept ? stored->kept : stored->count) - at);
-        size_t offset = at * type->size, bytes = count * type->size;
-        guint8 *elements = at < stored->kept ? keeper->store + stored->offset + offset : passing;
-#ifdef MADV_POPULATE_WRITE
-        // One call in place of a fault for each page.
-        if (elements != passing)
-            madvise(elements - offset % STORE_ALIGNMENT, bytes + offset % STORE_ALIGNMENT,
-                    MADV_POPULATE_WRITE);
-#endif
-        if (!ops_own_copy(ops, allocation->line, (Address)elements, allocation->address + offset, bytes))
+        size_t offset = at * type->size;
+        if (!ops_own_copy(ops, allocation->line, staging, allocation->address + offset, count * type->size))
             break;
-        summary_add(summary, elements,
-                    info->compared ? keeper->store + stored->previous_offset + offset : NULL, count);
+        summary_add(summary, (guint8 *)staging, count,
+                    info->compared ? keeper->store + stored->previous_offset + offset : NULL,
+                    at < stored->kept ? keeper->store + stored->offset + offset : NULL);
     }
     summary_finish(summary, info);
     g_ptr_array_add(ops_lock_news(ops)->buffers, info);
     ops_unlock_news(ops);
+}
+
+void keeper_warm_up(guint8 *store)
+{
+    summary_start_threads();
+    // Each page that a run would otherwise be the first to touch costs it a fault.
+    for (int half = 0; store && half < 2; half++)
+        for (size_t at = 0; at < WARM_BYTES; at += STORE_ALIGNMENT)
+            __atomic_fetch_or(store + half * STORE_HALF_BYTES + at, 0, __ATOMIC_RELAXED);
 }

@@ -11,6 +11,8 @@ typedef struct {
     GPtrArray *kept;           // of StoredBuffer: this run
 } Keeper;
 
+// For a worker with time to spare. Another may be writing to the store meanwhile.
+void keeper_warm_up(guint8 *store);
 Keeper keeper_start(guint8 *store, int half, const GPtrArray *previous, GPtrArray *kept);
 // `rows` is 0 for one dimension. All work on the buffer must have finished.
 void keeper_add(Keeper *keeper, Ops *ops, const Allocation *allocation, const ElementType *type, int64_t rows,

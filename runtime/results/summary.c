@@ -13,7 +13,7 @@ enum {
     LANES = 4,
     PLOT_POINTS = 256,
     FIRST_VALUES = 32,
-    THREADED_BYTES = 1 << 20,
+    THREADED_BYTES = 512 << 10,
     MAX_THREADS = 8
 };
 
@@ -44,6 +44,7 @@ typedef struct {
     const Summary *summary;
     Tally *tally;
     const guint8 *elements, *previous;
+    guint8 *copy;
     size_t bytes;
     int64_t from, to;
     GAsyncQueue *finished;
@@ -216,8 +217,25 @@ static void tally_share(void *data, void *unused G_GNUC_UNUSED)
         tally_block(share, at, count, (int)point);
         if (share->previous)
             tally_changes(share, at, count);
+        size_t size = summary->type->size;
+        if (share->copy)
+            memcpy(share->copy + at * size, share->elements + at * size, count * size);
     }
     g_async_queue_push(share->finished, data);
+}
+
+static GThreadPool *pool;
+
+static int thread_count(void)
+{
+    static int count;
+    return count ? count : (count = (int)MIN(g_get_num_processors(), MAX_THREADS));
+}
+
+void summary_start_threads(void)
+{
+    if (!pool && thread_count() > 1)
+        pool = g_thread_pool_new(tally_share, NULL, thread_count() - 1, TRUE, NULL);
 }
 
 static GStrv first_values(const Summary *summary, const guint8 *elements, int64_t count)
@@ -232,16 +250,14 @@ static GStrv first_values(const Summary *summary, const guint8 *elements, int64_
     return texts;
 }
 
-void summary_add(Summary *summary, const guint8 *elements, const guint8 *previous, int64_t count)
+void summary_add(Summary *summary, const guint8 *elements, int64_t count, const guint8 *previous,
+                 guint8 *copy)
 {
-    static GThreadPool *pool;
     if (!summary->first)
         summary->first = first_values(summary, elements, count);
     size_t bytes = count * summary->type->size;
-    int threads = (int)CLAMP(bytes / THREADED_BYTES, 1, MIN(g_get_num_processors(), MAX_THREADS));
-    if (threads > 1 && !pool)
-        pool = g_thread_pool_new(tally_share, NULL, (int)MIN(g_get_num_processors(), MAX_THREADS) - 1, TRUE,
-                                 NULL);
+    int threads = (int)CLAMP(bytes / THREADED_BYTES, 1, (size_t)thread_count());
+    summary_start_threads();
     g_autoptr(GAsyncQueue) finished = g_async_queue_new();
     Share shares[MAX_THREADS];
     for (int i = threads; i-- > 0;) {
@@ -249,6 +265,7 @@ void summary_add(Summary *summary, const guint8 *elements, const guint8 *previou
                             &summary->tallies[i],
                             elements,
                             previous,
+                            copy,
                             bytes,
                             count * i / threads,
                             count * (i + 1) / threads,

@@ -112,13 +112,12 @@ static GStrv mirrored_variables(const Build *build)
     return g_strv_builder_end(pairs);
 }
 
-static char *attach_module(Message *message, const Module *module)
+static void attach_module(Message *message, const Module *module)
 {
     g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
     const Compiled *compiled = module->compiled;
     message_attach(message, compiled ? compiled->result->cubin : nothing);
     message_attach(message, compiled ? compiled->result->ptx : nothing);
-    return compiled && !compiled->summary->variables->len ? module->key : NULL;
 }
 
 Message *build_job(const Build *build, int store_half, const GPtrArray *previous, bool *reusable)
@@ -137,8 +136,10 @@ Message *build_job(const Build *build, int store_half, const GPtrArray *previous
                    .store_half = store_half,
                    .previous = (GPtrArray *)previous};
     job.request.source = build->plan_text;
-    job.module_key = attach_module(message, &build->kernels);
-    job.plan_module_key = attach_module(message, &build->plan_module);
+    job.module_key = build->kernels.compiled->summary->variables->len ? NULL : build->kernels.key;
+    job.plan_module_key = build->plan_module.key; // its variables are only copies
+    attach_module(message, &build->kernels);
+    attach_module(message, &build->plan_module);
     json_object_set_new(message->body, "data", record_to_wire(&plan_job_type, &job));
     // What one run leaves on the device's heap would be missing from the next.
     *reusable = !build->kernels.compiled->summary->uses_heap;

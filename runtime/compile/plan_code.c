@@ -75,7 +75,7 @@ static void write_sweep(Generated *code, const Routine *routine)
                   "WARPBOX_KERNEL " ROUTINE_NAME_FORMAT
                   "(warpbox::Sweep warpbox_sweep, warpbox_type_%d *warpbox_target, "
                   "WarpboxSlots<%d> warpbox_slots) { warpbox::Walk warpbox_walk(warpbox_sweep);"
-                  "for (; warpbox_walk.index < warpbox_walk.end; warpbox_walk.next()) {"
+                  "_Pragma(\"unroll 1\") for (; warpbox_walk.index < warpbox_walk.end; warpbox_walk.next()) {"
                   "const %s i = warpbox_walk.index, row = i / decltype(i)(warpbox_sweep.columns), "
                   "col = i %% decltype(i)(warpbox_sweep.columns);"
                   "auto random = [&] { return warpbox_walk.random<warpbox_type_%d>(); }; {",

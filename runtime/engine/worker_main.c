@@ -109,8 +109,9 @@ static void run(const Message *message)
     outcome->is_spent = ops_fault(ops) != cudaSuccess;
     ops_finish(ops);
     channel_send(worker.engine, message_new("done", 0, &run_outcome_type, outcome));
-    // Only now, since the report need not wait for it.
-    ops_free(ops);
+    // Only now, since the report need not wait for it. A spent worker just waits to be killed.
+    if (!outcome->is_spent)
+        ops_free(ops);
 }
 
 static void on_message(void *data G_GNUC_UNUSED, const Message *message)

@@ -4,7 +4,7 @@
 
 #include "runtime/engine/child.h"
 
-enum { IDLE_SECONDS = 300, GRACE_MILLISECONDS = 50 };
+enum { IDLE_SECONDS = 300, GRACE_MILLISECONDS = 50, SPARE_DELAY_MILLISECONDS = 3000 };
 
 // A spare would take memory that others on a crowded GPU need more.
 #define FREE_MEMORY_FOR_A_SPARE (INT64_C(3) << 30)
@@ -20,14 +20,18 @@ static struct {
     WorkerEvents events;
     int store;
     Worker *active, *spare;
+    Worker *faulted;  // of no more use, but ending it would hold the GPU up as a new context does
     WorkerState *gpu; // as last heard
     int gpu_number;
     bool keep_spare;
-    guint idle_timer, grace_timer;
+    guint idle_timer, grace_timer, spare_timer;
 } workers;
 
 static void worker_free(Worker *worker)
 {
+    // A GPU that takes one context at a time must be rid of this one before the next is asked for.
+    if (worker->child.channel && workers.gpu && workers.gpu->gpu.exclusive)
+        g_free(child_cause_of_death(&worker->child));
     child_kill(&worker->child);
     g_clear_pointer(&worker->output, output_close);
     worker_setup_free(worker->setup);
@@ -37,13 +41,15 @@ static void worker_free(Worker *worker)
 static void replace_active(void)
 {
     g_clear_handle_id(&workers.grace_timer, g_source_remove);
-    worker_free(workers.active);
+    if (workers.active != workers.faulted)
+        worker_free(workers.active);
     workers.active = g_steal_pointer(&workers.spare);
 }
 
 void workers_end(void)
 {
     g_clear_handle_id(&workers.idle_timer, g_source_remove);
+    g_clear_pointer(&workers.faulted, worker_free);
     while (workers.active)
         replace_active();
 }
@@ -87,20 +93,18 @@ static Worker *worker_start(const WorkerSetup *setup, GError **error)
     return worker;
 }
 
-// Has the next run find a worker ready, and a spare behind it.
-static void replenish(WorkerSetup *setup)
+static gboolean start_spare(void *data G_GNUC_UNUSED)
 {
-    setup->is_spare = true;
-    expect_idleness();
-    if (!workers.keep_spare)
-        return;
-    if (!workers.active)
-        workers.active = worker_start(setup, NULL);
-    else if (!workers.spare && !setup->cpu_arch && workers.gpu && !workers.gpu->gpu.exclusive &&
-             workers.gpu->free_memory > FREE_MEMORY_FOR_A_SPARE)
-        workers.spare = worker_start(setup, NULL);
+    g_clear_handle_id(&workers.spare_timer, g_source_remove);
+    g_clear_pointer(&workers.faulted, worker_free);
+    const WorkerState *gpu = workers.gpu;
+    if (workers.active && !workers.spare && !workers.active->setup->cpu_arch && gpu && !gpu->gpu.exclusive &&
+        gpu->free_memory > FREE_MEMORY_FOR_A_SPARE)
+        workers.spare = worker_start(&(WorkerSetup){.gpu = workers.gpu_number, .is_spare = true}, NULL);
+    return G_SOURCE_REMOVE;
 }
 
+// Has the next run find a worker ready, and a spare behind it.
 static void end_run(bool worker_is_spent)
 {
     g_autoptr(WorkerSetup) setup = record_copy(&worker_setup_type, workers.active->setup);
@@ -108,7 +112,17 @@ static void end_run(bool worker_is_spent)
     g_clear_handle_id(&workers.grace_timer, g_source_remove);
     if (worker_is_spent)
         replace_active();
-    replenish(setup);
+    expect_idleness();
+    if (!workers.keep_spare)
+        return;
+    setup->is_spare = true;
+    if (!workers.active)
+        workers.active = worker_start(setup, NULL);
+    // Making a context holds up every other on the GPU, and after a fault the next run is often soon.
+    if (!worker_is_spent)
+        start_spare(NULL);
+    else if (!workers.spare_timer)
+        workers.spare_timer = g_timeout_add(SPARE_DELAY_MILLISECONDS, start_spare, NULL);
 }
 
 static void refuse_gpu(const char *problem)
@@ -144,8 +158,8 @@ static void on_death(Worker *worker)
     g_autofree char *cause = child_cause_of_death(&worker->child);
     bool is_missed =
         worker->is_running ? !worker->is_abandoned : !worker->is_ready && worker->setup->cpu_arch;
-    if (worker == workers.spare) {
-        g_clear_pointer(&workers.spare, worker_free);
+    if (worker != workers.active) {
+        g_clear_pointer(worker == workers.spare ? &workers.spare : &workers.faulted, worker_free);
         return;
     }
     if (!worker->is_ready && !worker->setup->cpu_arch) {
@@ -175,6 +189,8 @@ static void on_message(void *data, const Message *message)
         output_drain(worker->output);
         if (!worker->is_abandoned)
             workers.events.done(outcome);
+        if (outcome->is_spent && workers.spare && !workers.faulted)
+            workers.faulted = worker;
         end_run(outcome->is_spent || !worker->is_reusable);
     } else {
         on_state(worker, message);

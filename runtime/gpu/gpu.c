@@ -10,14 +10,21 @@ enum { PRINTF_BUFFER_BYTES = 32 << 20 };
 #define SELF Device *device G_GNUC_UNUSED
 
 static CUcontext context;
+static GHashTable *prepared; // from each kernel that is ready to launch to its module
 
 static cudaError_t load_module(SELF, GBytes *cubin, GBytes *ptx G_GNUC_UNUSED, DeviceModule **module)
 {
     return runtime_status(driver.cuModuleLoadData((CUmodule *)module, g_bytes_get_data(cubin, NULL)));
 }
 
+static gboolean is_in_module(void *kernel G_GNUC_UNUSED, void *its_module, void *module)
+{
+    return its_module == module;
+}
+
 static void unload_module(SELF, DeviceModule *module)
 {
+    g_hash_table_foreach_remove(prepared, is_in_module, module);
     driver.cuModuleUnload((CUmodule)module);
 }
 
@@ -45,7 +52,7 @@ static void prepare_to_launch(CUfunction kernel)
 static cudaError_t find_kernel(SELF, DeviceModule *module, const char *symbol, DeviceKernel **kernel)
 {
     CUresult status = driver.cuModuleGetFunction((CUfunction *)kernel, (CUmodule)module, symbol);
-    if (status == CUDA_SUCCESS)
+    if (status == CUDA_SUCCESS && g_hash_table_insert(prepared, *kernel, module))
         prepare_to_launch((CUfunction)*kernel);
     return runtime_status(status);
 }
@@ -159,6 +166,7 @@ Device *gpu_open(int number, const GpuInfo *info, GError **error)
         return NULL;
     driver.cuCtxSetCurrent(context);
     driver.cuCtxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, PRINTF_BUFFER_BYTES);
+    prepared = g_hash_table_new(NULL, NULL);
     int reads_pageable = 0;
     driver.cuDeviceGetAttribute(&reads_pageable, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, gpu);
 

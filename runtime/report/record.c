@@ -98,6 +98,13 @@ static bool is_set(const Field *field, const void *record)
     }
 }
 
+// Between processes, doubles go as their bytes: printing a plot's would take longer than its kernel.
+static json_t *packed_numbers(const GArray *numbers)
+{
+    g_autofree char *text = g_base64_encode((guchar *)numbers->data, numbers->len * sizeof(double));
+    return json_string_nocheck(text);
+}
+
 static json_t *record_json(const RecordType *type, const void *record, bool for_users);
 
 static json_t *array_json(const Field *field, const void *record, bool for_users)
@@ -139,6 +146,8 @@ static json_t *field_json(const Field *field, const void *record, bool for_users
         return json_pack("[III]", (json_int_t)size.x, (json_int_t)size.y, (json_int_t)size.z);
     }
     case FIELD_RECORD: return record_json(field->record, &MEMBER(char, record, field), for_users);
+    case FIELD_NUMBERS:
+        return for_users ? array_json(field, record, true) : packed_numbers(MEMBER(GArray *, record, field));
     default: return array_json(field, record, for_users);
     }
 }
@@ -197,9 +206,10 @@ static void merge_field(const Field *field, void *record, const json_t *value)
             MEMBER(GStrv, record, field)[i] = g_strdup(json_to_text(json_array_get(value, i)));
         break;
     case FIELD_NUMBERS: {
-        GArray *numbers = g_array_set_size(MEMBER(GArray *, record, field), count);
-        for (size_t i = 0; i < count; i++)
-            g_array_index(numbers, double, i) = json_to_number(json_array_get(value, i));
+        gsize size = 0;
+        g_autofree guchar *bytes = g_base64_decode(json_to_text(value), &size);
+        g_array_append_vals(g_array_set_size(MEMBER(GArray *, record, field), 0), bytes,
+                            size / sizeof(double));
         break;
     }
     case FIELD_DIM3:

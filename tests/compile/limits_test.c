@@ -68,7 +68,7 @@ TEST(resources, "/limits/come-from-the-compiled-code")
                        "__global__ void stacked(float *x, int k) { float own[500]; for (int i = 0; i < k; "
                        "i++) own[i] = x[i] * table[i]; own[k]++; x[0] = own[k / 2]; }\n"
                        "__global__ void __launch_bounds__(1024, 2) spilled(float *x, int n) { float "
-                       "r[64];\n#pragma unroll\nfor (int i = 0; i < 64; i++) r[i] = x[i];\n"
+                       "r[64];\n#pragma unroll\nfor (int i = 0; i < 64; i++) r[i] = x[i + threadIdx.x];\n"
                        "  while (n--) {\n#pragma unroll\nfor (int i = 0; i < 64; i++) r[i] += r[(i + 5) % "
                        "64]; }\n#pragma unroll\nfor (int i = 0; i < 64; i++) x[i] = r[i]; }\n"
                        "__global__ void __launch_bounds__(96) shares(int *x) { __shared__ int s[300]; "

@@ -70,17 +70,18 @@ template <class... T> __device__ void pack(T &...) {}
 // Where this thread's launch arguments go.
 static __shared__ char *packed[128];
 
-template <class T> __device__ void pack_one(unsigned long &at, const volatile T &argument)
+template <class T> __device__ void pack_one(char *to, unsigned long &at, const volatile T &argument)
 {
     at = (at + alignof(T) - 1) / alignof(T) * alignof(T);
     for (unsigned long byte = 0; byte < sizeof(T); byte++)
-        packed[threadIdx.x][at++] = ((const char *)&argument)[byte];
+        to[at++] = ((const char *)&argument)[byte];
 }
 
 template <class... T> __device__ void pack(T &...arguments)
 {
     unsigned long at = 0;
-    (pack_one(at, arguments), ...);
+    char *to = packed[threadIdx.x];
+    (pack_one(to, at, arguments), ...);
     asm volatile(""); // an effect, so that even a call with no arguments stays in the PTX
 }
 

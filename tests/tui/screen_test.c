@@ -113,6 +113,16 @@ TEST(bare_kernel, "/both/screen/a-pasted-bare-kernel-runs-with-one-key")
     screen_wait_for(screen, "[fill]");
 }
 
+TEST(host_code, "/both/screen/host-code-that-was-set-aside-is-dimmed")
+{
+    g_autoptr(Screen) screen =
+        screen_on("__global__ void k(int *y) { *y = 1; }\nint helper(int a) { return a; }\n");
+    screen_wait_for(screen, "No plan yet");
+    // In one style, so with no escape sequence between its words.
+    assert_contains(screen_text_with_escapes(screen), "int helper(int a) { return a; }");
+    g_assert_null(strstr(screen_text_with_escapes(screen), "void k(int"));
+}
+
 TEST(paging, "/both/screen/values-are-paged-to-the-end")
 {
     g_autoptr(Screen) screen =
@@ -146,8 +156,8 @@ TEST(stopping, "/both/screen/an-endless-kernel-is-stopped-and-the-next-run-works
     test_write("k.cu", "//@ let spin = 1\n//@ buffer int y[1] = 0\n//@ launch k<<<1, 1>>>(y, spin)\n"
                        "__global__ void k(volatile int *y, int spin) { while (spin && !*y) {} *y = 55; }\n");
     g_autoptr(Screen) screen = screen_start("--timeout 160 k.cu");
+    screen_wait_for(screen, "running k");
     screen_wait_for(screen, "^C stops");
-    screen_wait_for(screen, "registers");
     screen_keys(screen, "C-c");
     screen_wait_until_gone(screen, "^C stops");
     screen_wait_for(screen, "Errors  1");

@@ -87,8 +87,7 @@ TEST(results, "/view/results-put-a-failed-expect-first")
         "'plot':[0,null,3],'compared':true,'changed':2,'first_changed':1}]}");
     g_autoptr(Sheet) sheet = sheet_in_utf8(44);
     describe_buffers(sheet, report);
-    assert_sheet_is(sheet, "y float[2][2]  ✗ not as expected\n"
-                           "  line 7: 1 of 4 wrong\n"
+    assert_sheet_is(sheet, "y float[2][2]  ✗ 1 of 4 wrong  (line 7)\n"
                            "  y[1][1] is 3, not 4\n"
                            "  0  nan …\n"
                            "  1 NaN  min 0  max 3  mean 1.5  ▁·█\n"

@@ -20,7 +20,7 @@ const Action actions[] = {
      .argument = -1},
 
     {"Next pane", "^W", "Move the focus on", cycle_panes, SCOPE_SCREEN, 1, .hint = "pane", .heading = "Panes"},
-    {"Zoom", "Alt+Z z", "Fill the screen with this pane, or show all again", toggle_zoom,
+    {"Zoom", "Alt+Z z", "Show only this pane, or all again", toggle_zoom,
      .scope = SCOPE_SCREEN},
     {"Source", "Alt+1", "Go to the editor", focus_pane, SCOPE_SCREEN, .argument = PANE_SOURCE},
     {"Limits", "Alt+2", "Go to registers, occupancy and their charts", focus_pane, SCOPE_SCREEN,

@@ -134,15 +134,15 @@ void app_submit_edit(App *app)
 
 void app_settle(App *app)
 {
-    // The key shows first: parsing and sending take time in step with the whole file.
-    app_paint(app);
-    int launch = app->launch;
-    bool plan_lagged = app->plan_state != text_state(app_source(app)->text);
-    plan_lagged |= launch_absorb_overrides(app);
-    if (app->submitted_state != text_state(app_source(app)->text))
+    // Parsing and sending take time in step with the file, so in a long one the key shows first.
+    enum { LONG_FILE = 1 << 15 };
+    const Text *text = app_source(app)->text;
+    if (app->submitted_state != text_state(text) && text_length(text) > LONG_FILE)
+        app_paint(app);
+    launch_absorb_overrides(app);
+    if (app->submitted_state != text_state(text))
         app_submit_edit(app);
     document_note_edits(app->document);
     launch_follow_cursor(app);
-    if (plan_lagged || launch != app->launch)
-        app_paint(app);
+    app_paint(app);
 }

@@ -64,6 +64,6 @@ G_GNUC_PRINTF(3, 4) void app_say(App *app, Style style, const char *format, ...)
 void app_submit(App *app, RequestAction action);
 // Submits the text as the live mode says: to run, or only to compile.
 void app_submit_edit(App *app);
-// After anything that may have changed the text: paints, and sends the engine the new text.
+// After anything that may have changed the text: sends the engine the new text, and paints.
 void app_settle(App *app);
 void app_paint(App *app);

@@ -192,35 +192,34 @@ void launch_drop_overrides(Request *settings)
     g_clear_pointer(&settings->settings, g_strfreev);
 }
 
-static bool absorb_launch_overrides(App *app)
+static void absorb_launch_overrides(App *app)
 {
     const Request *settings = app->settings;
     const char *values[] = {
         [FORM_GRID] = settings->grid, settings->block, settings->shared, settings->stream};
     if (!settings->grid && !settings->block && !settings->shared && !settings->stream)
-        return false;
+        return;
     g_autoptr(GPtrArray) launches = plan_steps_of_kind(app_plan(app), STEP_LAUNCH);
     int first = 0, count = (int)launches->len, end = settings->line ? 0 : count;
     for (int i = 0; i < count; i++)
         if (((Step *)launches->pdata[i])->line == settings->line)
             end = (first = i) + 1;
     if (first == end)
-        return false;
+        return;
     for (int i = first; i < end; i++)
         for (FormPart part = FORM_GRID; part <= FORM_STREAM; part++)
             if (values[part])
                 set_field(app, (FormField){part, step_at(app_plan(app), STEP_LAUNCH, i, &count)},
                           values[part]);
     drop_launch_overrides(app->settings);
-    return true;
 }
 
 // Settings of macros stay in the request.
-static bool absorb_settings(App *app)
+static void absorb_settings(App *app)
 {
     GStrv kept = app->settings->settings;
     if (!kept)
-        return false;
+        return;
     for (GStrv setting = kept; *setting; setting++) {
         g_auto(GStrv) sides = g_strsplit(*setting, "=", 2);
         const Step *let = plan_step_defining(app_plan(app), STEP_LET, sides[0]);
@@ -231,11 +230,11 @@ static bool absorb_settings(App *app)
             *kept++ = *setting;
         }
     }
-    return g_steal_pointer(kept);
+    *kept = NULL;
 }
 
-bool launch_absorb_overrides(App *app)
+void launch_absorb_overrides(App *app)
 {
-    bool launches = absorb_launch_overrides(app), lets = absorb_settings(app);
-    return launches || lets;
+    absorb_launch_overrides(app);
+    absorb_settings(app);
 }

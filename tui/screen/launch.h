@@ -19,6 +19,6 @@ bool launch_edit_selected(App *app);
 void launch_follow_cursor(App *app);
 
 // The text is the only state, so --block and the like, and --set of a let, become edits of it once it has
-// the lines that they are about. Returns whether any did.
-bool launch_absorb_overrides(App *app);
+// the lines that they are about.
+void launch_absorb_overrides(App *app);
 void launch_drop_overrides(Request *settings);

@@ -12,10 +12,9 @@ static void add_activity(const App *app, Row *row)
 {
     const Report *report = app->runs->newest;
     bool running = report && report->stage >= STAGE_COMPILED;
-    row_add(row, STYLE_WARNING, "%s",
-            !running           ? "compiling"
-            : report->activity ? report->activity
-                               : "running");
+    row_add(row, STYLE_WARNING, running ? "running" : "compiling");
+    if (running && report->activity)
+        row_add(row, STYLE_WARNING, " %s", report->activity);
     row_cut(row, terminal_area().width / 3);
     if (running && report->progress > 0)
         row_add(row, STYLE_WARNING, " %.0f%%", report->progress * 100);
@@ -48,7 +47,7 @@ static void draw_title_bar(const App *app, Area bar)
     g_autoptr(Row) left = row_new(), name = row_new();
     row_add(left, STYLE_HEADING, " warpbox  ");
     row_add(name, STYLE_STRONG, "%s", app->document->source->name);
-    row_cut(name, bar.width / 4);
+    row_cut(name, bar.width / 3);
     row_append(left, name);
     row_add(left, STYLE_WARNING, document_is_modified(app->document) ? " ●  " : "    ");
     describe_device(left, app->runs->device);

@@ -1,12 +1,6 @@
 #include "tui/screen/runs.h"
 
-enum { SLOW_AFTER_MS = 250 };
-
-static void announce(Runs *runs)
-{
-    runs->generation++;
-    runs->changed(runs->data);
-}
+enum { SLOW_AFTER_MS = 250, PROGRESS_INTERVAL_MS = 100 };
 
 static void forget_page(Runs *runs)
 {
@@ -34,7 +28,19 @@ static void show_newest(Runs *runs)
 static void settle(Runs *runs)
 {
     runs->busy = runs->slow = false;
-    g_clear_handle_id(&runs->slow_timer, g_source_remove);
+    g_clear_handle_id(&runs->progress_timer, g_source_remove);
+}
+
+static gboolean show_progress(void *data)
+{
+    Runs *runs = data;
+    runs->progress_timer = 0;
+    runs->slow = true;
+    if (runs->newest)
+        show_newest(runs);
+    runs->generation++;
+    runs->changed(runs->data);
+    return G_SOURCE_REMOVE;
 }
 
 static void take_report(void *data, const Report *report)
@@ -52,8 +58,14 @@ static void take_report(void *data, const Report *report)
     }
     if (report->stage == STAGE_DONE)
         settle(runs);
+    const Report *limits = runs->limits;
     show_newest(runs);
-    announce(runs);
+    runs->generation++;
+    // The parts in between can come by the thousand, and painting each would delay the last.
+    if (!runs->busy || runs->limits != limits)
+        runs->changed(runs->data);
+    else if (!runs->progress_timer)
+        runs->progress_timer = g_timeout_add(PROGRESS_INTERVAL_MS, show_progress, runs);
 }
 
 static void take_page(void *data, const Page *page)
@@ -64,17 +76,6 @@ static void take_page(void *data, const Page *page)
     forget_page(runs);
     runs->page = record_copy(&page_type, page);
     runs->changed(runs->data);
-}
-
-static gboolean become_slow(void *data)
-{
-    Runs *runs = data;
-    runs->slow_timer = 0;
-    runs->slow = true;
-    if (runs->newest)
-        show_newest(runs);
-    announce(runs);
-    return G_SOURCE_REMOVE;
 }
 
 Runs *runs_new(void (*changed)(void *data), void *data)
@@ -115,11 +116,14 @@ static void retire_newest(Runs *runs)
 
 void runs_submit(Runs *runs, const Request *request)
 {
+    // A wait that has begun to show goes on showing, or it would blink with each key.
+    bool slow = runs->slow;
     retire_newest(runs);
+    runs->slow = slow;
     if (!runs->client)
         runs->client = client_new((ClientHandlers){.report = take_report, .page = take_page, .data = runs});
     runs->busy = true;
-    runs->slow_timer = g_timeout_add(SLOW_AFTER_MS, become_slow, runs);
+    runs->progress_timer = g_timeout_add(SLOW_AFTER_MS, show_progress, runs);
     client_submit(runs->client, request);
 }
 

@@ -19,7 +19,7 @@ typedef struct {
 
     Client *client;
     GPtrArray *kept; // of Report: those above that are no longer the client's
-    guint slow_timer;
+    guint progress_timer;
     bool page_asked;
     int64_t page_end;
     void (*changed)(void *data);

@@ -1,8 +1,6 @@
 #include "runtime/report/wording.h"
 #include "tui/view/describe.h"
 
-#include <math.h>
-
 enum { LABEL_WIDTH = 13 };
 
 bool device_is_cpu(const DeviceInfo *device)
@@ -47,7 +45,7 @@ static Style occupancy_style(double percent)
 static void add_occupancy(Row *row, const Occupancy *occupancy, int gauge_width)
 {
     Style style = occupancy_style(occupancy->percent);
-    int filled = (int)ceil(occupancy->percent / 100 * gauge_width);
+    int filled = MAX((int)(occupancy->percent / 100 * gauge_width), occupancy->percent > 0);
     row_add(row, STYLE_PLAIN, "occupancy ");
     for (int i = 0; i < gauge_width; i++)
         row_add(row, i < filled ? style : STYLE_FAINT, i < filled ? "█" : "░");
@@ -79,10 +77,11 @@ static void describe_resource_limit(Sheet *sheet, const ResourceLimit *limit)
     if (limit->binding)
         row_add(row, STYLE_HEADING, "  ◀ the limit");
     else if (limit->spare)
-        sheet_phrase(sheet, STYLE_FAINT, "%s to spare", amount(limit->spare).text);
+        sheet_phrase(sheet, STYLE_FAINT, "%s spare", amount(limit->spare).text);
     if (limit->to_gain) {
         g_autofree char *advice =
-            g_strdup_printf("%s less would fit another block", amount(limit->to_gain).text);
+            g_strdup_printf("%s %s would fit another block", amount(limit->to_gain).text,
+                            amount == grouped ? "fewer" : "less");
         sheet_row(sheet, 4);
         sheet_prose(sheet, STYLE_ACCENT, 4, advice);
     }
@@ -167,13 +166,13 @@ void describe_limits_in_a_row(Sheet *sheet, const Report *report, const Limits *
     if (!kernel)
         return;
     Row *row = sheet_row(sheet, 0);
-    row_add(row, STYLE_PLAIN, "%s  %s shared  ", counted(kernel->registers, "register").text,
-            byte_size(kernel->static_shared + limits->shared).text);
-    row_add(row, spills(kernel) ? STYLE_WARNING : STYLE_PLAIN, spills(kernel) ? "spills  " : "no spills  ");
+    row_add(row, STYLE_PLAIN, "%s  ", counted(kernel->registers, "register").text);
     add_occupancy(row, &limits->occupancy, 8);
     if (limits->occupancy.limited_by && *limits->occupancy.limited_by) {
         g_autofree char *names = g_strjoinv(", ", limits->occupancy.limited_by);
         row_add(row, STYLE_ACCENT, " ◀ %s", names);
     }
+    row_add(row, STYLE_PLAIN, "  %s shared", byte_size(kernel->static_shared + limits->shared).text);
+    row_add(row, spills(kernel) ? STYLE_WARNING : STYLE_PLAIN, spills(kernel) ? "  spills" : "  no spills");
     row_cut(row, sheet->width);
 }

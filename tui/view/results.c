@@ -1,4 +1,5 @@
 #include "runtime/report/wording.h"
+#include "runtime/results/values.h"
 #include "tui/view/describe.h"
 
 #include <math.h>
@@ -15,13 +16,17 @@ static int expectations_of(const Report *report, const BufferInfo *buffer, bool 
 
 static void describe_failure(Sheet *sheet, const Expectation *expectation)
 {
-    sheet_row(sheet, 2);
-    sheet_phrase(sheet, STYLE_ERROR, "line %d: %s of %s wrong", expectation->line,
-                 grouped(expectation->failed).text, grouped(expectation->checked).text);
+    sheet_phrase(sheet, STYLE_ERROR, "✗ %s of %s wrong", grouped(expectation->failed).text,
+                 grouped(expectation->checked).text);
+    if (sheet_last(sheet)->width + text_width("  (line 100)") <= sheet->width)
+        sheet_phrase(sheet, STYLE_FAINT, "(line %d)", expectation->line);
     EACH (Mismatch, mismatch, expectation->mismatches) {
         sheet_row(sheet, 2);
-        sheet_phrase(sheet, STYLE_PLAIN, "%s is %s, not %s", mismatch->element, mismatch->got,
-                     mismatch->want);
+        if (g_strcmp0(mismatch->got, UNWRITTEN_TEXT) == 0)
+            sheet_phrase(sheet, STYLE_PLAIN, "%s " UNWRITTEN_TEXT, mismatch->element);
+        else
+            sheet_phrase(sheet, STYLE_PLAIN, "%s is %s, not %s", mismatch->element, mismatch->got,
+                         mismatch->want);
     }
 }
 
@@ -35,12 +40,15 @@ static void describe_heading(Sheet *sheet, const Report *report, const BufferInf
     if (buffer->memory && !g_str_equal(buffer->memory, "device"))
         sheet_phrase(sheet, STYLE_FAINT, "%s", buffer->memory);
     if (expectations_of(report, buffer, false)) {
-        sheet_phrase(sheet, STYLE_ERROR, "✗ not as expected");
         int shown = 0;
-        EACH (Expectation, expectation, report->expects)
-            if (!expectation->passed && g_strcmp0(expectation->buffer, buffer->name) == 0 &&
-                shown++ < FAILURES_SHOWN)
-                describe_failure(sheet, expectation);
+        EACH (Expectation, expectation, report->expects) {
+            if (expectation->passed || g_strcmp0(expectation->buffer, buffer->name) != 0 ||
+                shown == FAILURES_SHOWN)
+                continue;
+            if (shown++)
+                sheet_row(sheet, 2);
+            describe_failure(sheet, expectation);
+        }
     } else if (expectations_of(report, buffer, true)) {
         bool has_room = sheet_last(sheet)->width + text_width("  ✓ as expected") <= sheet->width;
         sheet_phrase(sheet, STYLE_GOOD, has_room ? "✓ as expected" : "✓ passed");
@@ -49,14 +57,16 @@ static void describe_heading(Sheet *sheet, const Report *report, const BufferInf
 
 static void describe_first_values(Sheet *sheet, const BufferInfo *buffer)
 {
-    if (!buffer->first || !*buffer->first)
+    if (!buffer->first || !*buffer->first || buffer->unwritten == buffer->count)
         return;
     Row *row = sheet_row(sheet, 0);
     int shown = 0;
     for (GStrv value = buffer->first; *value; value++, shown++) {
-        if (shown && row->width + text_width(*value) + text_width("   …") > sheet->width)
+        bool unwritten = g_str_equal(*value, UNWRITTEN_TEXT);
+        const char *text = unwritten ? "·" : *value;
+        if (shown && row->width + text_width(text) + text_width("   …") > sheet->width)
             break;
-        row_add(row, STYLE_PLAIN, "  %s", *value);
+        row_add(row, unwritten ? STYLE_WARNING : STYLE_PLAIN, "  %s", text);
     }
     if (shown < buffer->count)
         row_add(row, STYLE_FAINT, " …");

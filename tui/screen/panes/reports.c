@@ -91,7 +91,8 @@ static void describe_results_pane(const App *app, Sheet *sheet)
         if (!sheet->rows->len)
             say(sheet, STYLE_FAINT, "The run left no buffers and printed nothing.");
     } else if (app->runs->findings) {
-        say(sheet, STYLE_FAINT, "Nothing has run yet.");
+        say(sheet, STYLE_FAINT,
+            app->runs->findings->ran && app->runs->busy ? "Running…" : "Nothing has run yet.");
     }
 }
 
@@ -165,7 +166,7 @@ static void describe_timings_pane(const App *app, Sheet *sheet)
 {
     if (app->runs->results)
         describe_timings(sheet, app->runs->results, app->runs->before);
-    if (!sheet->rows->len && app->runs->findings)
+    if (!sheet->rows->len && app->runs->findings && app->runs->findings->stage == STAGE_DONE)
         say(sheet, STYLE_FAINT, "Nothing was timed.");
 }
 

@@ -40,12 +40,15 @@ static char *element_label(const BufferInfo *buffer, int64_t index)
                    : g_strdup_printf("[%" G_GINT64_FORMAT "]", index);
 }
 
-// A matrix's own rows where they fit; else a power of two, so that warps line up.
+// A matrix's own rows, or equal parts of them; else a power of two, so that warps line up.
 static int values_in_a_row(const BufferInfo *buffer, int fitting)
 {
     int64_t columns = column_count(buffer);
     if (columns && columns <= fitting)
         return (int)columns;
+    for (int part = fitting; columns && part > fitting / 3; part--)
+        if (columns % part == 0)
+            return part;
     int count = MOST_IN_A_ROW;
     while (count > MAX(fitting, 1))
         count /= 2;

@@ -6,6 +6,9 @@
 
 static void assert_saves_as(Screen *screen, const char *contents)
 {
+    // Any key clears the last save's message.
+    screen_keys(screen, "F4");
+    screen_wait_until_gone(screen, "Saved");
     screen_keys(screen, "C-s");
     screen_wait_for(screen, "Saved");
     assert_file_holds("a.cu", contents);
@@ -36,13 +39,16 @@ TEST(replacing, "/terminal/replace-goes-once-round-the-text")
     assert_saves_as(screen, "aa1 aa2\naa3 x aa5\n");
 }
 
-TEST(mouse, "/terminal/a-click-places-the-cursor")
+TEST(mouse, "/terminal/the-mouse-places-the-cursor-and-selects")
 {
     test_write("a.cu", "// one\n\t// two three\n");
     g_autoptr(Screen) screen = screen_start("a.cu");
     screen_click(screen, "three");
     screen_type(screen, "and ");
     assert_saves_as(screen, "// one\n\t// two and three\n");
+    // A drag from "one" to "two", then a double click on "and".
+    screen_keys(screen, "-l \033[<0;9;3M\033[<32;13;4M\033[<0;13;4m\177\033[<0;14;3M\033[<0;14;3Mor");
+    assert_saves_as(screen, "// two or three\n");
 }
 
 TEST(palette, "/terminal/the-palette-and-the-help-page-list-actions")

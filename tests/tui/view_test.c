@@ -2,6 +2,7 @@
 #include "tui/view/describe.h"
 
 #include <locale.h>
+#include <math.h>
 
 static Sheet *sheet_in_utf8(int width)
 {
@@ -9,12 +10,25 @@ static Sheet *sheet_in_utf8(int width)
     return sheet_new(width);
 }
 
-static Report *report_from(const char *json_with_single_quotes)
+static Report *report_on(const char *device_kind)
 {
-    g_autofree char *text = g_strdelimit(g_strdup(json_with_single_quotes), "'", '"');
-    json_auto_t *json = json_loads(text, 0, NULL);
-    g_assert_nonnull(json);
-    return record_merge(&report_type, report_new(), json);
+    Report *report = report_new();
+    report->device.kind = g_strdup(device_kind);
+    return report;
+}
+
+// Appends a copy, so that the record can be a literal.
+#define ADD(list, prefix, ...) g_ptr_array_add(list, record_copy(&prefix##_type, &__VA_ARGS__))
+
+static BufferInfo *add_buffer(Report *report, const char *name, const char *type, double rows, double columns)
+{
+    BufferInfo *buffer = buffer_info_new();
+    buffer->name = g_strdup(name);
+    buffer->type = g_strdup(type);
+    buffer->count = (int64_t)(rows * MAX(columns, 1));
+    g_array_append_vals(buffer->shape, ((double[]){rows, columns}), columns ? 2 : 1);
+    g_ptr_array_add(report->buffers, buffer);
+    return buffer;
 }
 
 static void assert_sheet_is(const Sheet *sheet, const char *expected)
@@ -39,20 +53,13 @@ TEST(wrapping, "/view/prose-breaks-between-words-and-within-long-ones")
     assert_sheet_is(sheet, "one two\n  three\n  漢字漢字\n  漢字\n  end\n");
 }
 
-#define OPERATION(line, kind, label, stream, start, end)                                                    \
-    "{'line':" #line ",'operation':'" kind "','label':'" label "','stream':'" stream "','start_ms':" #start \
-    ",'end_ms':" #end "}"
-
 TEST(timings, "/view/timings-have-lanes-fold-repeats-and-compare")
 {
-    // clang-format off
-    g_autoptr(Report) report = report_from("{'device':{'kind':'gpu'},'timeline':["
-        OPERATION(3, "copy", "d <- h", "a", 0, 2) ","
-        OPERATION(4, "launch", "k", "b", 1, 2) ","
-        OPERATION(4, "launch", "k", "b", 3, 4) "]}");
-    g_autoptr(Report) before = report_from("{'device':{'kind':'gpu'},'timeline':["
-        OPERATION(9, "launch", "k", "b", 0, 3) "]}");
-    // clang-format on
+    g_autoptr(Report) report = report_on("gpu"), before = report_on("gpu");
+    ADD(report->timeline, operation, (Operation){3, "copy", "d <- h", "a", 0, 2, 0});
+    ADD(report->timeline, operation, (Operation){4, "launch", "k", "b", 1, 2, 0});
+    ADD(report->timeline, operation, (Operation){4, "launch", "k", "b", 3, 4, 0});
+    ADD(before->timeline, operation, (Operation){9, "launch", "k", "b", 0, 3, 0});
     g_autoptr(Sheet) sheet = sheet_in_utf8(34);
     describe_timings(sheet, report, before);
     assert_sheet_is(sheet, "a▕▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒▒                \n"
@@ -65,26 +72,34 @@ TEST(timings, "/view/timings-have-lanes-fold-repeats-and-compare")
 
 TEST(cpu_timings, "/view/every-time-on-the-cpu-device-says-so")
 {
-    g_autoptr(Report) report =
-        report_from("{'device':{'kind':'cpu'},'elapsed':[{'line':5,'ms':2,'from':'a','to':'b'}],"
-                    "'timeline':[" OPERATION(4, "launch", "k", "b", 0, 1) "," OPERATION(4, "launch", "k", "b",
-                                                                                        1, 2) "]}");
+    g_autoptr(Report) report = report_on("cpu"), before = report_on("cpu");
+    ADD(report->elapsed, elapsed, (Elapsed){5, 2, "a", "b"});
+    ADD(report->timeline, operation, (Operation){4, "copy", "d <- h", "s", 0, 1, 64});
+    ADD(report->timeline, operation, (Operation){4, "copy", "d <- h", "s", 1, 2, 64});
+    ADD(before->elapsed, elapsed, (Elapsed){5, 9, "a", "b"});
     g_autoptr(Sheet) sheet = sheet_in_utf8(60);
-    describe_timings(sheet, report, NULL);
+    describe_timings(sheet, report, before);
     g_autofree char *text = sheet_text(sheet);
     assert_contains(text, "elapsed a → b  2.0 ms CPU");
-    g_assert_false(g_regex_match_simple("\\d ms(?! CPU)", text, 0, 0));
+    g_assert_false(g_regex_match_simple("\\d ms(?! CPU)|GB/s", text, 0, 0));
 }
 
 TEST(results, "/view/results-put-a-failed-expect-first")
 {
-    g_autoptr(Report) report = report_from(
-        "{'expects':[{'line':7,'buffer':'y','checked':4,'failed':1,'mismatches':[{'element':'y[1][1]','got':'"
-        "3','want':'4'}]}],"
-        "'buffers':[{'name':'x','type':'int','shape':[9],'count':9,'unwritten':9,'memory':'pinned'},"
-        "{'name':'y','type':'float','shape':[2,2],'count':4,'min':'0','max':'3','mean':1.5,'nan':1,'first':['"
-        "0','nan'],"
-        "'plot':[0,null,3],'compared':true,'changed':2,'first_changed':1}]}");
+    g_autoptr(Report) report = report_on("gpu");
+    add_buffer(report, "x", "int", 9, 0)->unwritten = 9;
+    BufferInfo *y = add_buffer(report, "y", "float", 2, 2);
+    y->min = g_strdup("0");
+    y->max = g_strdup("3");
+    y->mean = 1.5;
+    y->first = g_strsplit("0 nan", " ", -1);
+    g_array_append_vals(y->plot, ((double[]){0, NAN, 3}), 3);
+    y->compared = true;
+    y->changed = 2;
+    y->nan = y->first_changed = 1;
+    g_autoptr(GPtrArray) mismatches = g_ptr_array_new_with_free_func(mismatch_type.free);
+    ADD(mismatches, mismatch, (Mismatch){3, "y[1][1]", "3", "4"});
+    ADD(report->expects, expectation, (Expectation){7, false, "y", 4, 1, mismatches});
     g_autoptr(Sheet) sheet = sheet_in_utf8(44);
     describe_buffers(sheet, report);
     assert_sheet_is(sheet, "y float[2][2]  ✗ 1 of 4 wrong  (line 7)\n"
@@ -92,6 +107,6 @@ TEST(results, "/view/results-put-a-failed-expect-first")
                            "  0  nan …\n"
                            "  1 NaN  min 0  max 3  mean 1.5  ▁·█\n"
                            "  2 changed, from [1]\n"
-                           "x int[9]  pinned\n"
+                           "x int[9]\n"
                            "  9 never written\n");
 }

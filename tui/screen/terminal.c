@@ -13,6 +13,7 @@
 #define MODES_OFF "\033[?1006l\033[?1002l\033[?2004l"
 
 static SCREEN *screen;
+static int errors_before = -1;
 static struct termios settings_before;
 static attr_t attributes[STYLE_COUNT];
 static struct {
@@ -64,6 +65,17 @@ static void choose_attributes(void)
     }
 }
 
+// The driver and the compiler write there too, and would write over the screen, unfiltered.
+static void silence_standard_error(void)
+{
+    int nowhere = isatty(STDERR_FILENO) ? open("/dev/null", O_WRONLY | O_CLOEXEC) : -1;
+    if (nowhere < 0)
+        return;
+    errors_before = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+}
+
 bool terminal_open(void)
 {
     static const int fatal[] = {SIGSEGV, SIGBUS,  SIGFPE,  SIGILL,  SIGABRT, SIGTRAP,
@@ -81,6 +93,7 @@ bool terminal_open(void)
     nonl();
     typeahead(-1);
     choose_attributes();
+    silence_standard_error();
     send_control(MODES_ON);
     return true;
 }
@@ -90,6 +103,8 @@ void terminal_close(void)
     send_control(MODES_OFF);
     endwin();
     delscreen(screen);
+    if (errors_before >= 0)
+        dup2(errors_before, STDERR_FILENO);
 }
 
 void terminal_follow_resize(void)

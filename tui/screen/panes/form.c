@@ -61,6 +61,8 @@ static void draw_without_fields(const App *app, Area area)
         row_add(row, STYLE_PLAIN, " inserts the one on offer, and ");
         row_add(row, STYLE_HEADING, "%s", action_key(run_now).text);
         row_add(row, STYLE_PLAIN, " just runs it.");
+    } else if (app->plan->findings->len) {
+        row_add(row, STYLE_FAINT, "A plan line has a mistake.");
     } else {
         row_add(row, STYLE_FAINT, "No launch line yet, such as  //@ launch kernel<<<4, 256>>>(x)");
     }

@@ -4,20 +4,20 @@ MAKEFLAGS += -j$(shell nproc) --no-print-directory
 CFLAGS ?= -O2 -g
 ALL_CPPFLAGS = -I. -D_GNU_SOURCE $(SYSTEM_INCLUDES)
 ALL_CFLAGS := -std=c17 -Wall -Wextra -pthread $(WERROR) $(CFLAGS)
-LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LIBRARIES)
+# For the libraries in the archive of `make dist`. The old kind of run path also serves their own needs.
+RUN_PATH := -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib'
+LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) $(RUN_PATH) -o $@ $(filter %.o %.a,$^) $(LIBRARIES)
 
 SOURCES := $(filter-out tui/main.c,$(sort $(shell find runtime tui -name '*.c')))
 TEST_SOURCES := $(filter-out tests/bench/%,$(sort $(shell find tests -name '*.c')))
 EMBEDDED := $(sort $(shell find snippets runtime -name '*.cu' -o -name '*.cuh' -o -path '*/include/*' -type f))
 OBJECTS := $(SOURCES:%.c=build/%.o) build/embedded.o
 
-build/warpbox build/dist/warpbox: build/tui/main.o build/libwarpbox.a
-	@mkdir -p $(@D)
+build/warpbox: build/tui/main.o build/libwarpbox.a
 	@echo "link $@"
 	@$(LINK)
 
-build/warpbox-tests build/dist/warpbox-tests: $(TEST_SOURCES:%.c=build/%.o) build/libwarpbox.a build/TEST_SOURCES.list
-	@mkdir -p $(@D)
+build/warpbox-tests: $(TEST_SOURCES:%.c=build/%.o) build/libwarpbox.a build/TEST_SOURCES.list
 	@echo "link $@"
 	@$(LINK)
 
@@ -46,13 +46,7 @@ bench-screen: need-bench
 need-%: FORCE
 	@scripts/need $*
 
-# One after the other, as each needs the machine to itself.
-bench:
-	@$(MAKE) bench-cpu; status=$$?; $(MAKE) bench-screen && exit $$status
-
-# The old kind of run path also serves the libraries' own needs.
-build/dist/%: LDFLAGS += -s -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib'
-dist: build/dist/warpbox build/dist/warpbox-tests
+dist: build/warpbox build/warpbox-tests $(patsubst tests/bench/%/,build/bench-%,$(dir $(wildcard tests/bench/*/*.mk)))
 	@scripts/dist $^
 
 toolkit:
@@ -74,7 +68,7 @@ build/config.mk: FORCE
 endif
 endif
 
-.PHONY: run bench bench-cpu dist toolkit clean FORCE
+.PHONY: run dist toolkit clean FORCE
 .DELETE_ON_ERROR:
 include scripts/lint.mk $(sort $(shell find runtime tests -name '*.mk'))
 -include $(shell find build -name '*.d' 2>/dev/null)

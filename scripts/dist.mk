@@ -1,6 +1,11 @@
 # The Makefile of the archive, where everything is built already.
+MAKEFLAGS += --no-print-directory
+
 run:
 	@build/warpbox $(FILE)
+
+bench-cpu:
+	@build/bench-cpu
 
 .PHONY: run
 include tests/targets.mk

@@ -8,4 +8,8 @@ test-gpu: build/warpbox build/warpbox-tests
 bench-screen: build/warpbox
 	@python3 -B tests/bench/speed.py '$(ONLY)'
 
-.PHONY: test test-gpu bench-screen
+# One after the other, as each needs the machine to itself.
+bench:
+	@$(MAKE) bench-cpu; status=$$?; $(MAKE) bench-screen && exit $$status
+
+.PHONY: test test-gpu bench bench-cpu bench-screen

@@ -8,6 +8,7 @@
 #include "runtime/cpu/execute/launch.h"
 #include "runtime/cpu/module.h"
 #include "runtime/cpu/schedule.h"
+#include "runtime/cpu/texture.h"
 
 typedef struct {
     Device device;
@@ -108,28 +109,89 @@ static bool is_on_host(MemoryKind kind)
     return kind == MEMORY_PINNED || kind == MEMORY_PAGEABLE;
 }
 
+typedef struct {
+    Address address;
+    size_t pitch;
+} Rows;
+
 // The host waits for any copy of pageable memory, and for a synchronous one unless it stays on the device.
-static cudaError_t copy(Device *device, Address to, Address from, size_t bytes, DeviceStream *stream,
-                        bool async)
+static cudaError_t copy_rows(Cpu *cpu, Rows to, Rows from, size_t width, size_t height, DeviceStream *stream,
+                             bool async)
 {
-    Cpu *cpu = cpu_of(device);
-    const Memory *memory = memory_of(device);
-    void *target = memory_on_host(memory, to, bytes), *source = memory_on_host(memory, from, bytes);
-    if (cpu->known_fault || !bytes)
+    if (cpu->known_fault || !width || !height)
         return cpu->known_fault;
+    const Memory *memory = &cpu->machine.memory;
+    uint8_t *target = memory_on_host(memory, to.address, (height - 1) * to.pitch + width);
+    const uint8_t *source = memory_on_host(memory, from.address, (height - 1) * from.pitch + width);
     if (!target || !source)
         return cudaErrorInvalidValue;
-    MemoryKind to_kind = memory_kind_at(memory, to), from_kind = memory_kind_at(memory, from);
+    MemoryKind to_kind = memory_kind_at(memory, to.address), from_kind = memory_kind_at(memory, from.address);
     Engine engine = is_on_host(to_kind)     ? ENGINE_TO_HOST
                     : is_on_host(from_kind) ? ENGINE_TO_DEVICE
                                             : ENGINE_NONE;
     double began = real_time();
-    if (!cpu->fault)
-        memmove(target, source, bytes);
+    for (size_t row = 0; row < height && !cpu->fault; row++)
+        memmove(target + row * to.pitch, source + row * from.pitch, width);
     double end = schedule_work(&cpu->schedule, stream, engine, began);
     bool waits = async ? to_kind == MEMORY_PAGEABLE || from_kind == MEMORY_PAGEABLE
                        : to_kind != MEMORY_DEVICE || from_kind != MEMORY_DEVICE;
     return waits ? wait_until(cpu, end) : cudaSuccess;
+}
+
+static cudaError_t copy(Device *device, Address to, Address from, size_t bytes, DeviceStream *stream,
+                        bool async)
+{
+    return copy_rows(cpu_of(device), (Rows){to, 0}, (Rows){from, 0}, bytes, 1, stream, async);
+}
+
+static cudaError_t create_array(Device *device, const struct cudaChannelFormatDesc *format, size_t width,
+                                size_t height, cudaArray_t *array)
+{
+    Image image;
+    cudaError_t status = image_for_array(format, width, height, &image);
+    status = status ? status : allocate(device, MEMORY_DEVICE, image.pitch * image.height, &image.address);
+    if (status == cudaSuccess)
+        *array = g_memdup2(&image, sizeof image);
+    return status;
+}
+
+static void destroy_array(Device *device, cudaArray_t array)
+{
+    release(device, MEMORY_DEVICE, ((Image *)array)->address);
+    g_free(array);
+}
+
+static cudaError_t copy_array(Device *device, const ArrayCopy *copy)
+{
+    const Image *image = (const Image *)copy->array;
+    if (copy->x_bytes > image->pitch || copy->width_bytes > image->pitch - copy->x_bytes ||
+        copy->y > image->height || copy->height > image->height - copy->y ||
+        (copy->height > 1 && copy->pitch < copy->width_bytes))
+        return cudaErrorInvalidValue;
+    Rows array = {image->address + copy->y * image->pitch + copy->x_bytes, image->pitch},
+         memory = {copy->memory, copy->pitch};
+    return copy_rows(cpu_of(device), copy->to_array ? array : memory, copy->to_array ? memory : array,
+                     copy->width_bytes, copy->height, copy->stream, copy->async);
+}
+
+static cudaError_t create_texture(Device *device, const struct cudaResourceDesc *resource,
+                                  const struct cudaTextureDesc *sampling, cudaTextureObject_t *handle)
+{
+    Cpu *cpu = cpu_of(device);
+    Texture texture;
+    cudaError_t status = cpu->known_fault ? cpu->known_fault : texture_describe(resource, sampling, &texture);
+    if (status != cudaSuccess)
+        return status;
+    g_ptr_array_add(cpu->machine.textures, g_memdup2(&texture, sizeof texture));
+    *handle = cpu->machine.textures->len;
+    return cudaSuccess;
+}
+
+static void destroy_texture(Device *device, cudaTextureObject_t handle)
+{
+    GPtrArray *textures = cpu_of(device)->machine.textures;
+    if (handle - 1 < textures->len)
+        g_clear_pointer(&textures->pdata[handle - 1], g_free);
 }
 
 static cudaError_t fill(Device *device, Address to, uint32_t value, int width, size_t count,
@@ -247,6 +309,11 @@ Device *cpu_open(const Architecture *architecture)
         .copy = copy,
         .fill = fill,
         .launch = launch,
+        .create_array = create_array,
+        .destroy_array = destroy_array,
+        .copy_array = copy_array,
+        .create_texture = create_texture,
+        .destroy_texture = destroy_texture,
         .create_stream = create_stream,
         .destroy_stream = destroy_stream,
         .create_event = create_event,

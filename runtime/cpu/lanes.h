@@ -26,9 +26,8 @@ typedef union {
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define PRAGMA(text) _Pragma(#text)
 #define EVERY_LANE() PRAGMA(omp simd) for (u32 lane = 0; lane < WARP_SIZE; lane++)
-// The loop may do `found |= ...`.
-#define EVERY_LANE_INTO(found) \
-    PRAGMA(omp simd reduction(| : found)) for (u32 lane = 0; lane < WARP_SIZE; lane++)
+// For a loop that gathers one result from all lanes. As an OpenMP reduction, GCC would end it lane by lane.
+#define OVER_LANES() for (u32 lane = 0; lane < WARP_SIZE; lane++)
 #define EACH_LANE(lanes) \
     for (Lanes left_ = (lanes), lane; left_ && (lane = first_lane(left_), true); left_ &= left_ - 1)
 
@@ -99,7 +98,7 @@ ALWAYS_INLINE u32 lane_truth(Lanes lanes, u32 lane)
 ALWAYS_INLINE Lanes true_lanes(const u32 *predicate)
 {
     Lanes lanes = 0;
-    EVERY_LANE_INTO (lanes)
+    OVER_LANES ()
         lanes |= predicate[lane] & lane_bits[lane];
     return lanes;
 }

@@ -89,7 +89,7 @@ struct Step {
     bool wide;      // its results, or else the values that it stores, have 8 bytes
     bool temporary; // no waiting lane needs what its results hold, so all lanes may be written
     bool inverted;  // it runs where its guard is false
-    bool is_copy;
+    bool is_copy, is_atomic;
     uint8_t mode; // for a computation 0 or a directed Rounding; otherwise up to the step
     Operand guard;
     int line; // in the user's source; 0 in a library function, whose caller's line counts
@@ -102,8 +102,10 @@ struct Step {
         const Call *call;
     };
     union {
-        ComputeLane *combine; // of an atomic or a reduction
-        const char *text;     // of an unsupported instruction
+        struct {
+            ComputeLane *combine, *combine_in_global; // of an atomic; a reduction has the first
+        };
+        const char *text; // of an unsupported instruction
     };
     Access access;
 };

@@ -19,6 +19,8 @@ CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd);
     X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuLaunchKernel) X(cuLaunchCooperativeKernel) \
     X(cuMemGetInfo) X(cuMemAlloc) X(cuMemAllocManaged) X(cuMemHostAlloc) X(cuMemFree) X(cuMemFreeHost) \
     X(cuMemcpy) X(cuMemcpyAsync) X(cuMemsetD8Async) X(cuMemsetD32Async) \
+    X(cuArrayCreate) X(cuArrayDestroy) X(cuMemcpy2D) X(cuMemcpy2DAsync) \
+    X(cuTexObjectCreate) X(cuTexObjectDestroy) \
     X(cuStreamCreateWithPriority) X(cuStreamDestroy) X(cuStreamWaitEvent) X(cuStreamSynchronize) \
     X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventQuery) X(cuEventElapsedTime) \
     X(cuEventSynchronize) \

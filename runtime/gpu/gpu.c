@@ -3,6 +3,7 @@
 
 #include "runtime/gpu/driver.h"
 #include "runtime/gpu/memory.h"
+#include "runtime/gpu/texture.h"
 
 // The driver's default of 1 MiB drops the oldest lines of a few thousand threads without a word.
 enum { PRINTF_BUFFER_BYTES = 32 << 20 };
@@ -193,6 +194,7 @@ Device *gpu_open(int number, const GpuInfo *info, GError **error)
         .sync_stream = sync_stream,
         .sync = sync_device,
     };
+    gpu_add_textures(&device);
     device.architecture = &info->architecture;
     device.reads_pageable = reads_pageable;
     return &device;

@@ -29,6 +29,17 @@ typedef struct {
     bool cooperative;
 } DeviceLaunch;
 
+// Rows of bytes between an array and memory of any kind.
+typedef struct {
+    cudaArray_t array;
+    bool to_array;
+    size_t x_bytes, y; // where in the array
+    Address memory;
+    size_t pitch, width_bytes, height;
+    DeviceStream *stream;
+    bool async;
+} ArrayCopy;
+
 // Only the CPU device calls these: from inside launch, on the thread that called it.
 typedef struct {
     void (*incident)(void *data, const Incident *incident);
@@ -60,6 +71,13 @@ struct Device {
     // cuMemsetD8Async or cuMemsetD32Async, for a `width` of 1 or 4.
     cudaError_t (*fill)(Device *, Address to, uint32_t value, int width, size_t count, DeviceStream *stream);
     cudaError_t (*launch)(Device *, const DeviceLaunch *launch);
+
+    // A height of 0 makes a 1-D array.
+    cudaError_t (*create_array)(Device *, const struct cudaChannelFormatDesc *format, size_t width, size_t height, cudaArray_t *array);
+    void (*destroy_array)(Device *, cudaArray_t array);
+    cudaError_t (*copy_array)(Device *, const ArrayCopy *copy);
+    cudaError_t (*create_texture)(Device *, const struct cudaResourceDesc *resource, const struct cudaTextureDesc *sampling, cudaTextureObject_t *texture);
+    void (*destroy_texture)(Device *, cudaTextureObject_t texture);
 
     cudaError_t (*create_stream)(Device *, bool nonblocking, int priority, DeviceStream **stream);
     void (*destroy_stream)(Device *, DeviceStream *stream);

@@ -2,11 +2,10 @@
 
 #include <inttypes.h>
 
+#include "runtime/compile/symbols.h"
 #include "runtime/report/wording.h"
 
 enum { NULL_REACH = 1 << 20 }; // an address below this is a null pointer and an index
-
-char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status); // NOLINT
 
 // What an access was in or near, in the user's terms.
 typedef struct {
@@ -17,9 +16,8 @@ typedef struct {
 
 static char *variable_name(const char *symbol)
 {
-    g_autofree char *demangled =
-        g_str_has_prefix(symbol, "_Z") ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
-    const char *name = demangled ? demangled : symbol, *colon = strrchr(name, ':');
+    g_autofree char *name = symbol_signature(symbol);
+    const char *colon = strrchr(name, ':');
     return g_strdup(colon ? colon + 1 : name);
 }
 
@@ -159,15 +157,10 @@ static const char *explain_event(GString *text, const Incident *incident)
         g_string_append_printf(text, "fails assert(%s).", incident->detail);
         return "assert";
     case INCIDENT_TRAP:
-        g_string_append(text,
-                        "reaches a trap, which ends the kernel. A grid's sync() traps unless the launch is "
-                        "cooperative.");
+        g_string_append(
+            text, "reaches a trap, which ends the kernel. Besides __trap(), a grid's sync() in a launch that "
+                  "is not cooperative ends in one, and so does an atomic on a local variable.");
         return "trap";
-    case INCIDENT_LOCAL_ATOMIC:
-        g_string_append(text,
-                        "uses an atomic on a local variable. Atomics work on global and shared memory; a "
-                        "thread's own variable needs none.");
-        return "bad-atomic";
     case INCIDENT_BAD_FREE:
         g_string_append(text, "frees a pointer that malloc in a kernel did not give, or frees it twice.");
         return "use-after-free";

@@ -11,7 +11,7 @@ typedef enum {
     // Those from here on end the launch.
     INCIDENT_WILD, // an address in no buffer, or past the block's shared or the thread's local memory
     INCIDENT_MISALIGNED,
-    INCIDENT_LOCAL_ATOMIC,
+
     INCIDENT_BAD_FREE,
     INCIDENT_TRAP,
     INCIDENT_ASSERT,
@@ -44,6 +44,11 @@ typedef struct {
     bool near_dynamic;       // if that is dynamic shared memory
     bool on_host;            // the address is in the memory of the process itself
 } Incident;
+
+static inline bool incident_is_fatal(const Incident *incident)
+{
+    return incident->kind >= INCIDENT_WILD;
+}
 
 // A buffer as the user knows it.
 typedef struct {

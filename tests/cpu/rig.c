@@ -3,7 +3,6 @@
 #include "runtime/compile/nvrtc.h"
 #include "runtime/cpu/cpu.h"
 #include "runtime/gpu/gpu.h"
-#include "tests/support/test.h"
 
 static void note_incident(void *data, const Incident *incident)
 {
@@ -14,7 +13,9 @@ static void note_incident(void *data, const Incident *incident)
 static void note_progress(void *data, double fraction)
 {
     g_assert_true(fraction >= 0 && fraction <= 1);
-    ((Rig *)data)->progress_reports++;
+    int *reports = ((Rig *)data)->progress_reports;
+    if (reports)
+        ++*reports;
 }
 
 static Rig *rig_on(Device *device)
@@ -31,9 +32,9 @@ Rig *rig_on_cpu(const Architecture *architecture)
     return rig_on(cpu_open(architecture ? architecture : architecture_named(DEFAULT_ARCHITECTURE)));
 }
 
-Rig *rig_open(void)
+Rig *rig_on_named(const char *name)
 {
-    if (g_str_equal(test_device(), "cpu"))
+    if (g_str_equal(name, "cpu"))
         return rig_on_cpu(NULL);
     g_autoptr(GError) error = NULL;
     GpuInfo *info = gpu_probe(0, &error);
@@ -51,9 +52,10 @@ bool rig_is_gpu(const Rig *rig)
 static void compile_and_load(Rig *const *rigs, int count, const char *source, const char *options)
 {
     g_autoptr(CompileJob) job = compile_job_new();
-    g_autofree char *line =
-        g_strdup_printf("--gpu-architecture=sm_%d -std=c++17 %s %s", rigs[0]->device->architecture->number,
-                        strstr(options, "-G") ? "-w" : "-lineinfo", options);
+    // The CPU device needs no cubin, and making one takes most of the time.
+    g_autofree char *line = g_strdup_printf(
+        "--gpu-architecture=%s_%d --pre-include=warpbox_builtins.h -lineinfo -w %s",
+        rig_is_gpu(rigs[0]) ? "sm" : "compute", rigs[0]->device->architecture->number, options);
     job->name = g_strdup("kernels.cu");
     job->source = g_strdup(source);
     job->options = g_strsplit(g_strstrip(line), " ", 0);

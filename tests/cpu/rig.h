@@ -9,7 +9,7 @@ typedef struct {
     GArray *buffers;     // of NamedRange
     GPtrArray *findings; // what the device's incidents were explained as
     IncidentScene scene;
-    int progress_reports;
+    int *progress_reports; // where to count them, if anywhere
 } Rig;
 
 typedef struct {
@@ -22,8 +22,8 @@ typedef struct {
 #define SHAPE(blocks, threads, ...) ((Shape){.grid = {blocks, 1, 1}, .block = {threads, 1, 1}, __VA_ARGS__})
 
 Rig *rig_on_cpu(const Architecture *architecture);
-// On the device that the tests are being run for.
-Rig *rig_open(void);
+// "cpu", or else the first GPU.
+Rig *rig_on_named(const char *name);
 bool rig_is_gpu(const Rig *rig);
 
 // Options are parted by spaces. The module that was loaded before stays loaded.

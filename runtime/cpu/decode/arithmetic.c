@@ -47,14 +47,22 @@ static Operand compute_float(Decoder *decoder, Form form)
         working = TYPE(f32);
     if (type == TYPE(bf16) && g_str_equal(form.name, "fma"))
         form.name = "fma_to_odd";
+    g_autofree char *flushing =
+        form.mode.flushes && type == working ? g_strconcat(form.name, "_ftz", NULL) : NULL;
+    if (flushing && find_operation(flushing, type)) {
+        form.name = flushing;
+        form.mode.flushes = false;
+    }
     for (int i = 0; i < form.count; i++) {
         Operand source = form.mode.flushes ? flush(decoder, form.sources[i], type) : form.sources[i];
         form.sources[i] = convert_float(decoder, source, working, type, ROUND_NEAREST);
     }
     Operand value = emit_operation(decoder, operation_or_exact(form.name, working), form.sources);
-    if (!value || gives_predicate(&form))
+    if (gives_predicate(&form))
         return value;
-    last_step(decoder)->mode = MAX(form.mode.rounding, ROUND_NEAREST);
+    value = rounded(decoder, value, form.mode.rounding);
+    if (form.mode.flushes && type == TYPE(f16) && is_wide(working))
+        value = COMPUTE(decoder, "too_small_for_f16", value);
     value =
         convert_float(decoder, limit_float(decoder, value, working, form.mode), type, working, ROUND_NEAREST);
     return form.mode.flushes ? flush(decoder, value, type) : value;
@@ -100,53 +108,25 @@ static Operand compute_form(Decoder *decoder, Form form)
     return COMPUTE(decoder, "pack_16", low, high);
 }
 
-static Product product_in(Decoder *decoder, Operand operand, const PtxType *type)
-{
-    const Register *known = is_register(operand) ? register_of(decoder, operand) : NULL;
-    bool holds = known && known->known_since == decoder->labels_passed && known->product.type == type;
-    return holds ? known->product : (Product){0};
-}
-
-static Operand negated(Decoder *decoder, Operand value, const PtxType *type)
-{
-    u64 sign = type->half ? 0x80008000 : UINT64_C(1) << (type->bits - 1);
-    return COMPUTE_AS(decoder, "xor", type, value, constant(decoder, sign, is_wide(type)));
-}
-
-// ptxas fuses a product with a sum when neither names its rounding.
-static void fuse_product(Decoder *decoder, Form *form)
-{
-    bool subtracts = g_str_equal(form->name, "sub");
-    for (int side = 0; side < 2; side++) {
-        Product product = product_in(decoder, form->sources[side], form->type);
-        if (!product.type)
-            continue;
-        Operand other = form->sources[1 - side];
-        form->sources[0] = subtracts && side == 1 ? negated(decoder, product.a, form->type) : product.a;
-        form->sources[1] = product.b;
-        form->sources[2] = subtracts && side == 0 ? negated(decoder, other, form->type) : other;
-        form->name = "fma";
-        form->count = 3;
-        return;
-    }
-}
-
 static void decode_float_arithmetic(Decoder *decoder, Form form)
 {
-    bool may_fuse = form.mode.rounding < 0 && !decoder->module->ptx->debug;
     Product product = {0};
-    if (may_fuse && !form.mode.saturates && g_str_equal(form.name, "mul"))
-        product = (Product){form.type, COMPUTE_AS(decoder, "mov", form.type, form.sources[0]),
-                            COMPUTE_AS(decoder, "mov", form.type, form.sources[1])};
-    if (may_fuse && IS_ANY_OF(form.name, "add", "sub"))
-        fuse_product(decoder, &form);
+    if (form.mode.rounding < 0 && !decoder->module->ptx->debug) {
+        if (g_str_equal(form.name, "mul") && !form.mode.saturates) {
+            product = offer_product(decoder, form.type, form.sources);
+        } else if (g_str_equal(form.name, "neg")) {
+            product = negate_product(decoder, form.type, form.sources[0]);
+        } else if (IS_ANY_OF(form.name, "add", "sub") &&
+                   fuse_product(decoder, form.type, form.name[0] == 's', form.sources)) {
+            form.name = "fma";
+            form.count = 3;
+        }
+    }
     Operand value = compute_form(decoder, form);
     Operand to =
         assign(decoder, argument_at(decoder, 0), value, gives_predicate(&form) ? TYPE(pred) : form.type);
-    if (to && !decoder->statement.guard) {
-        Register *known = register_of(decoder, to);
-        *known = (Register){known->wide, decoder->labels_passed, product, form.mode.flushes};
-    }
+    if (to && !decoder->statement.guard)
+        register_of(decoder, to)->product = product;
 }
 
 // add.cc, addc, sub.cc, subc, mad.cc and madc.

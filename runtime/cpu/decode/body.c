@@ -2,8 +2,6 @@
 #include "runtime/cpu/decode/decoder.h"
 #include "runtime/cpu/execute/effects.h"
 
-enum { MAIN_FILE = 1 };
-
 // Any other opcode is looked for among the operations.
 static const struct {
     const char *name;
@@ -41,6 +39,12 @@ static const struct {
     {"match", decode_match},
     {"redux", decode_reduction},
     {"activemask", decode_active_mask},
+    {"tex", decode_texture},
+    {"wmma", decode_matrix},
+    {"mma", decode_matrix},
+    {"ldmatrix", decode_matrix_rows},
+    {"mbarrier", decode_mbarrier},
+    {"elect", decode_election},
     {"nanosleep", decode_sleep},
 };
 
@@ -169,7 +173,7 @@ static int read_place(Decoder *decoder, void **key)
 {
     u64 file = scanner_take_integer(&decoder->scanner), line = scanner_take_integer(&decoder->scanner);
     *key = GSIZE_TO_POINTER(file << 48 ^ line << 20 ^ scanner_take_integer(&decoder->scanner));
-    return file == MAIN_FILE ? (int)line : 0;
+    return (int)file == decoder->module->ptx->main_file ? (int)line : 0;
 }
 
 // location = ".loc" place ["," "function_name" label "," "inlined_at" place]
@@ -236,6 +240,7 @@ static void decode_instruction(Decoder *decoder, char *first_token)
     if (statement->failed || statement->word_count) {
         g_array_set_size(decoder->function->steps, first_step);
         g_array_set_size(decoder->jumps, first_jump);
+        decoder->labels_passed++; // what those steps worked out is gone
         emit_unsupported(decoder, statement->opcode);
     }
     g_array_set_size(decoder->assignments, 0);
@@ -290,6 +295,9 @@ void decode_body(Decoder *decoder)
     decoder->scanner = scanner_open(source->body + 1, decoder->module->ptx->names);
     decoder->local_end = decoder->function->local_bytes;
     decoder->line = 0;
+    decoder->product_count = 0;
+    g_array_set_size(decoder->registers, 0);
+    g_array_set_size(decoder->function->steps, 0);
     decoder->scope = NULL;
     new_register(decoder, true);  // NO_OPERAND
     new_register(decoder, false); // FRAME_BASE

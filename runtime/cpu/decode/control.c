@@ -187,6 +187,26 @@ void decode_vote(Decoder *decoder)
     emit_collective(decoder, collective_vote[decoder->program->vectors], TYPE(pred), 1)->mode = mode;
 }
 
+// The lowest of the members is elected.
+void decode_election(Decoder *decoder)
+{
+    const Argument *to = argument_at(decoder, 0);
+    if (!g_str_equal(take_rest(decoder), "elect_sync") || !to->second) {
+        refuse(decoder);
+        return;
+    }
+    Operand present = new_register(decoder, false),
+            sources[] = {read_argument(decoder, 1, "u32"), constant(decoder, UINT32_MAX, false)};
+    Step *step = emit_step(decoder, STEP_COLLECTIVE, &present, 1, sources, 2);
+    step->collective = collective_vote[decoder->program->vectors];
+    step->mode = VOTE_BALLOT;
+    Operand leader = COMPUTE(decoder, "clz_b32", COMPUTE(decoder, "brev_b32", present));
+    assign(decoder, to->second,
+           COMPUTE(decoder, "setp_eq_b32", leader, special_register(decoder, "%laneid", &(bool){0})),
+           TYPE(pred));
+    assign(decoder, to, leader, TYPE(u32));
+}
+
 void decode_match(Decoder *decoder)
 {
     int mode = take_mode(decoder, "match", "all any");

@@ -15,11 +15,15 @@ FloatMode take_float_mode(Decoder *decoder, const PtxType *type)
                        .relu = take_word(decoder, "relu")};
 }
 
+Operand rounded(Decoder *decoder, Operand just_computed, int rounding)
+{
+    if (just_computed)
+        last_step(decoder)->mode = MAX(rounding, ROUND_NEAREST);
+    return just_computed;
+}
+
 Operand flush(Decoder *decoder, Operand value, const PtxType *type)
 {
-    const Register *known = is_register(value) ? register_of(decoder, value) : NULL;
-    if (type->kind == 'f' && known && known->known_since == decoder->labels_passed && known->flushed)
-        return value;
     return COMPUTE_AS(decoder, "flush", type, value);
 }
 
@@ -34,10 +38,7 @@ static Operand convert_directly(Decoder *decoder, Operand value, const PtxType *
                                 int rounding)
 {
     g_autofree char *name = g_strjoin("_", "cvt", to->name, from->name, NULL);
-    value = COMPUTE(decoder, name, value);
-    if (value)
-        last_step(decoder)->mode = MAX(rounding, ROUND_NEAREST);
-    return value;
+    return rounded(decoder, COMPUTE(decoder, name, value), rounding);
 }
 
 Operand convert_float(Decoder *decoder, Operand value, const PtxType *to, const PtxType *from, int rounding)
@@ -97,21 +98,35 @@ static Operand integer_to_float(Decoder *decoder, Operand value, Conversion conv
                          conversion.mode.rounding);
 }
 
+static Operand to_integer(Decoder *decoder, Operand real, const PtxType *to, const PtxType *from)
+{
+    Operand value = convert_directly(decoder, real, container(to), from, ROUND_NEAREST);
+    value = clamp_integer(decoder, value, to, container(to));
+    if (!is_wide(from) || to->bits >= 32)
+        return value;
+    Operand top_bit =
+        constant(decoder, 1U << (to->bits - 1), false); // what a double's NaN gives at any width
+    return COMPUTE(decoder, "selp_b32", top_bit, value, COMPUTE(decoder, "testp_notanumber_f64", real));
+}
+
 static Operand from_float(Decoder *decoder, Operand value, Conversion conversion)
 {
     static const char *const integral[] = {"rni", "rzi", "rmi", "rpi"};
     const PtxType *to = conversion.to, *from = conversion.from;
     const PtxType *working = from->kind == 'h' ? TYPE(f32) : from;
     if (conversion.mode.flushes && from->kind == 'f' && !is_wide(from))
-        value = flush(decoder, value, from);
+        value = COMPUTE(decoder, "sub_ftz_f32", value, constant(decoder, 0, false)); // which tidies a NaN too
     value = convert_float(decoder, value, working, from, ROUND_NEAREST);
     if (conversion.to_integral >= 0 && (is_float(to) || conversion.to_integral != ROUND_ZERO))
         value = COMPUTE_AS(decoder, integral[conversion.to_integral], working, value);
     if (!is_float(to))
-        return clamp_integer(decoder, convert_directly(decoder, value, container(to), working, ROUND_NEAREST),
-                             to, container(to));
-    value = convert_float(decoder, limit_float(decoder, value, working, conversion.mode), to, working,
-                          conversion.mode.rounding);
+        return to_integer(decoder, value, to, working);
+    Operand limited = limit_float(decoder, value, working, conversion.mode);
+    if (conversion.mode.flushes && to == TYPE(f32) && is_wide(from))
+        return rounded(decoder, COMPUTE(decoder, "cvt_ftz_f32_f64", limited), conversion.mode.rounding);
+    value = convert_float(decoder, limited, to, working, conversion.mode.rounding);
+    if (to->kind == 'h' && is_wide(from))
+        return COMPUTE_AS(decoder, "keep_nan", to, value, limited);
     return conversion.mode.flushes && to == TYPE(f32) ? flush(decoder, value, to) : value;
 }
 

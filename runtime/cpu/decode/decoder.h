@@ -44,16 +44,22 @@ struct Scope {
 
 // A multiplication that a later sum may absorb.
 typedef struct {
-    const PtxType *type;
+    const PtxType *type; // NULL for none
     Operand a, b;
+    u32 number, labels_passed;
 } Product;
 
 typedef struct {
+    u32 reads, fusing_reads;
+    bool kept_apart;
+} ProductUses;
+
+// What is known of its value is forgotten when it is assigned, and cannot be used past a label.
+typedef struct {
     bool wide;
-    // What is known of its value. That holds until it is assigned again or a label is passed.
-    u32 known_since;
     Product product;
-    bool flushed;
+    Operand low_half;
+    u32 low_half_labels_passed;
 } Register;
 
 typedef struct {
@@ -87,7 +93,8 @@ typedef struct {
     GPtrArray *scopes, *scratch;
     GArray *registers, *jumps, *assignments;
     GHashTable *user_line_of; // a place in a header to the user's line that it was inlined at
-    u32 local_end, labels_passed;
+    GArray *product_uses;
+    u32 local_end, labels_passed, product_count;
     Operand carry;
     int line;
 
@@ -159,6 +166,14 @@ Operand read_address(Decoder *decoder, const Argument *address, Access *access);
 Operand special_register(Decoder *decoder, const char *name, bool *wide);
 Operand launch_row(u32 index);
 
+// fusion.c
+Product offer_product(Decoder *decoder, const PtxType *type, const Operand factors[2]);
+Product negate_product(Decoder *decoder, const PtxType *type, Operand operand);
+// Turns the two sources of a sum into the three of an fma, if one of them is a product.
+bool fuse_product(Decoder *decoder, const PtxType *type, bool subtracts, Operand sources[3]);
+void note_read(Decoder *decoder, Operand operand);
+bool fused_too_much(Decoder *decoder);
+
 // memory.c
 Step *emit_access(Decoder *decoder, Effect *effect, Access access, const Operand *results, int result_count,
                   const Operand *sources, int source_count);
@@ -171,6 +186,8 @@ typedef void DecodeInstruction(Decoder *decoder);
 DecodeInstruction decode_arithmetic, decode_compare, decode_select_by_sign, decode_move, decode_convert;
 DecodeInstruction decode_load, decode_store, decode_atomic, decode_fence, decode_address_conversion,
     decode_space_test, decode_async_copy, decode_hint;
+DecodeInstruction decode_mbarrier, decode_arrival_of_copies, decode_election;
+DecodeInstruction decode_texture, decode_matrix, decode_matrix_rows;
 DecodeInstruction decode_branch, decode_call, decode_leave, decode_barrier, decode_shuffle, decode_vote,
     decode_match, decode_reduction, decode_active_mask, decode_sleep;
 
@@ -180,6 +197,7 @@ typedef struct {
     bool flushes, saturates, relu;
 } FloatMode;
 FloatMode take_float_mode(Decoder *decoder, const PtxType *type);
+Operand rounded(Decoder *decoder, Operand just_computed, int rounding);
 Operand flush(Decoder *decoder, Operand value, const PtxType *type);
 Operand convert_float(Decoder *decoder, Operand value, const PtxType *to, const PtxType *from, int rounding);
 // Saturates or rectifies an f32 or f64 as the mode says.

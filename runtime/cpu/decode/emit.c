@@ -6,6 +6,12 @@ Register *register_of(Decoder *decoder, Operand operand)
     return &g_array_index(decoder->registers, Register, operand / BANK_COUNT);
 }
 
+static void forget_value(Decoder *decoder, Operand operand)
+{
+    Register *known = register_of(decoder, operand);
+    *known = (Register){.wide = known->wide};
+}
+
 Operand new_register(Decoder *decoder, bool wide)
 {
     Register fresh = {.wide = wide};
@@ -54,7 +60,7 @@ Step *emit_step(Decoder *decoder, StepKind kind, const Operand *results, int res
                  .sources = operands + result_count};
     for (int i = 0; i < result_count; i++) {
         step.results[i] = results[i];
-        register_of(decoder, results[i])->known_since = UINT32_MAX;
+        forget_value(decoder, results[i]);
     }
     for (int i = 0; i < source_count; i++)
         step.sources[i] = sources[i];
@@ -120,5 +126,5 @@ void emit_move(Decoder *decoder, Operand to, Operand value)
     step->results[0] = to;
     step->guard = decoder->statement.guard;
     step->inverted = decoder->statement.inverted;
-    register_of(decoder, to)->known_since = UINT32_MAX;
+    forget_value(decoder, to);
 }

@@ -111,14 +111,17 @@ void decode_atomic(Decoder *decoder)
         refuse(decoder);
         return;
     }
+    bool flushes_in_global = operation == operation_named("add_f32");
     access.count = 1;
     for (int i = 0; i < count; i++, access.offset += access.bytes) {
         Operand sources[] = {base, extend_to_32(decoder, read_operand(decoder, values[i], type), type),
                              compares ? read_argument(decoder, 3, type->name) : NO_OPERAND};
         Operand old = address_at ? result_for(decoder, olds[i], type) : NO_OPERAND;
-        Step *step = emit_access(decoder, effect_atomic, access, &old, address_at, sources, 2 + compares);
+        Step *step = emit_access(decoder, effect_atomic[decoder->program->vectors], access, &old, address_at,
+                                 sources, 2 + compares);
         step->combine = operation->one_lane;
-        step->mode = type == TYPE(f32) ? ATOMIC_FLUSHES_IN_GLOBAL : ATOMIC_PLAIN;
+        step->is_atomic = true;
+        step->combine_in_global = (flushes_in_global ? operation_named("add_ftz_f32") : operation)->one_lane;
     }
 }
 
@@ -140,6 +143,10 @@ void decode_async_copy(Decoder *decoder)
     take_word(decoder, "cp");
     if (!take_word(decoder, "async") || take_one_of(decoder, "commit_group wait_group wait_all") >= 0)
         return;
+    if (take_word(decoder, "mbarrier")) {
+        decode_arrival_of_copies(decoder);
+        return;
+    }
     take_qualifiers(decoder);
     Access to = {.space = take_space(decoder)}, from = {.space = take_space(decoder)};
     Operand sources[3] = {read_address(decoder, argument_at(decoder, 0), &to),
@@ -187,4 +194,29 @@ void decode_space_test(Decoder *decoder)
         COMPUTE(decoder, "shr_b64", read_argument(decoder, 1, "u64"), constant(decoder, WINDOW_SHIFT, false));
     Operand wanted = constant(decoder, space == SPACE_GLOBAL ? 0 : space, true);
     assign(decoder, argument_at(decoder, 0), COMPUTE(decoder, "setp_eq_b64", window, wanted), TYPE(pred));
+}
+
+// tex.1d or tex.2d: {r, g, b, a}, [texture, {coordinates}]
+void decode_texture(Decoder *decoder)
+{
+    int dimensions = take_one_of(decoder, "1d 2d") + 1;
+    const PtxType *coordinate = take_type(decoder), *channel = take_type(decoder);
+    const Argument *channels[MAX_ITEMS], *place[MAX_ITEMS], *coordinates[MAX_ITEMS];
+    bool by_index = !is_float(coordinate);
+    if (!g_str_equal(take_rest(decoder), "tex_v4") || channel->kind == 'h' || !dimensions ||
+        (by_index && dimensions > 1) || decoder->statement.argument_count != 2 ||
+        argument_at(decoder, 0)->second || items_of(decoder, argument_at(decoder, 0), channels) != 4 ||
+        items_of(decoder, argument_at(decoder, 1), place) != 2 ||
+        items_of(decoder, place[1], coordinates) < dimensions) {
+        refuse(decoder);
+        return;
+    }
+    Operand sources[3] = {read_operand(decoder, place[0], TYPE(u64))}, results[4];
+    for (int i = 0; i < dimensions; i++)
+        sources[1 + i] = read_operand(decoder, coordinates[i], coordinate);
+    for (int i = 0; i < 4; i++)
+        results[i] = result_for(decoder, channels[i], channel);
+    Step *step = emit_step(decoder, STEP_EFFECT, results, 4, sources, 1 + dimensions);
+    step->effect = effect_texture;
+    step->mode = by_index;
 }

@@ -49,11 +49,20 @@ static Place place_of(Decoder *decoder, const char *name)
     return (Place){SPACE_SHARED, decoder->dynamic_shared, 0};
 }
 
+// One address often serves many accesses, so its low half is taken once.
 static Operand resize(Decoder *decoder, Operand value, bool wide, bool wanted_wide)
 {
     if (wide == wanted_wide)
         return value;
-    return COMPUTE(decoder, wide ? "cvt_u32_u64" : "cvt_u64_u32", value);
+    if (wanted_wide)
+        return COMPUTE(decoder, "cvt_u64_u32", value);
+    const Register *known = register_of(decoder, value);
+    if (!known->low_half || known->low_half_labels_passed != decoder->labels_passed) {
+        Operand low_half = COMPUTE(decoder, "cvt_u32_u64", value);
+        register_of(decoder, value)->low_half = low_half;
+        register_of(decoder, value)->low_half_labels_passed = decoder->labels_passed;
+    }
+    return COMPUTE(decoder, "mov_b32", register_of(decoder, value)->low_half);
 }
 
 static Operand address_value(Decoder *decoder, const Argument *argument, bool wide)
@@ -78,6 +87,7 @@ Operand read_operand(Decoder *decoder, const Argument *argument, const PtxType *
     const PtxType *declared = NULL;
     Operand value = find_register(decoder, argument->word, &declared);
     bool wide = declared && is_wide(declared);
+    note_read(decoder, value);
     if (!value && argument->word[0] != '$' && argument->word[0] != '_')
         value = special_register(decoder, argument->word, &wide);
     if (argument->negative || (value && argument->offset))

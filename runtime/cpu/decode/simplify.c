@@ -55,6 +55,10 @@ static bool *find_unused(Function *function, Usage *usages)
         if (!step->result_count || usage_of(usages, step->results[0])->uses)
             continue;
         unused[i] = step->kind == STEP_COMPUTE;
+        if (step->is_atomic) {
+            step->results++;
+            step->result_count = 0;
+        }
         if (!unused[i])
             continue;
         usage_of(usages, step->guard)->uses--;

@@ -47,9 +47,9 @@ static Operand when_read(Decoder *decoder, const char *name, bool *wide)
         const char *name;
         Reading reading;
         bool wide;
-    } readings[] = {{"%clock", READ_CLOCK, false},      {"%clock64", READ_CLOCK, true},
-                    {"%globaltimer", READ_CLOCK, true}, {"%globaltimer_lo", READ_CLOCK, false},
-                    {"%warpid", READ_WARP, false},      {"%smid", READ_SM, false}};
+    } readings[] = {{"%clock", READ_CLOCK, false},     {"%clock64", READ_CLOCK, true},
+                    {"%globaltimer", READ_TIME, true}, {"%globaltimer_lo", READ_TIME, false},
+                    {"%warpid", READ_WARP, false},     {"%smid", READ_SM, false}};
     for (size_t i = 0; i < G_N_ELEMENTS(readings); i++) {
         if (!g_str_equal(name, readings[i].name))
             continue;

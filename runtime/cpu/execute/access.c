@@ -1,78 +1,6 @@
-// Loads and stores. One vector loop checks that all active lanes fall, aligned, in one region, and finds the
-// patterns that are plain copies. Anything else goes lane by lane, which also reports what is wrong.
-#include "runtime/cpu/execute/state.h"
-
-enum { HALF_WARP = WARP_SIZE / 2 };
-
-// Patterns hold for each half of the warp, since blocks are so often 16 wide.
-enum { IRREGULAR = 1, NOT_CONSECUTIVE = 2, NOT_UNIFORM = 4 };
-
-typedef struct {
-    uint8_t *host;
-    Space space;
-    u32 pattern;
-    _Alignas(ROW_ALIGN) u32 offsets[WARP_SIZE]; // an idle lane has that of an active one
-} Spread;
-
-// Offsets have 32 bits, so a large region is cut down to the part around the address.
-ALWAYS_INLINE Region within_reach(Region region, u64 address)
-{
-    const u64 reach = 1 << 30;
-    if (G_LIKELY(region.bytes <= 2 * reach))
-        return region;
-    u64 skipped = MAX((address - region.start) / reach, 1) * reach - reach;
-    return (Region){region.host + skipped, region.start + skipped, MIN(region.bytes - skipped, 3 * reach),
-                    region.space};
-}
-
-ALWAYS_INLINE void find_offsets(const Warp *warp, const Step *step, Region region, Spread *spread)
-{
-    const Row *bases = source_row(warp, step, 0);
-    u64 shift = step->access.offset - region.start;
-    if (has_wide_addresses(step->access.space)) {
-        EVERY_LANE () {
-            u64 offset = bases->wide[lane] + shift;
-            spread->offsets[lane] = (u32)offset | -(u32)((u32)(offset >> 32) != 0);
-        }
-    } else {
-        EVERY_LANE ()
-            spread->offsets[lane] = bases->narrow[lane] + (u32)shift;
-    }
-}
-
-// False if it must go lane by lane.
-ALWAYS_INLINE bool find_spread(Warp *warp, const Step *step, Spread *spread)
-{
-    Lanes active = warp->active;
-    u32 element = step->access.bytes, bytes = element * step->access.count, *offsets = spread->offsets;
-    u64 address = lane_address(warp, step, first_lane(active));
-    Region region = within_reach(region_at(warp, step, step->access.space, address), address);
-    if (region.bytes < bytes || (step->access.strong && step->access.count > 1))
-        return false;
-    find_offsets(warp, step, region, spread);
-    if (active != ALL_LANES) {
-        u32 filler = offsets[first_lane(active)];
-        EVERY_LANE ()
-            offsets[lane] = filler ^ ((filler ^ offsets[lane]) & lane_truth(active, lane));
-    }
-    u32 last = region.bytes - bytes, lower = offsets[0], upper = offsets[HALF_WARP], pattern = 0;
-    EVERY_LANE_INTO (pattern) {
-        u32 offset = offsets[lane], from_first = offset - (lane < HALF_WARP ? lower : upper);
-        pattern |= ((offset > last) | ((offset & (bytes - 1)) != 0) ? IRREGULAR : 0) |
-                   (from_first != lane % HALF_WARP * element ? NOT_CONSECUTIVE : 0) |
-                   (from_first ? NOT_UNIFORM : 0);
-    }
-    if (region.space == SPACE_LOCAL) {
-        EVERY_LANE ()
-            offsets[lane] = local_offset(offsets[lane], lane);
-        bool side_by_side = !(pattern & NOT_UNIFORM) && element >= sizeof(u32);
-        pattern = (pattern & IRREGULAR) | NOT_UNIFORM | (side_by_side ? 0 : NOT_CONSECUTIVE);
-    }
-    spread->host = region.host;
-    spread->space = region.space;
-    spread->pattern = pattern;
-    return !(pattern & IRREGULAR);
-}
+// Loads and stores: all lanes at once where their spread allows, else lane by lane, which also reports what
+// is wrong.
+#include "runtime/cpu/execute/spread.h"
 
 ALWAYS_INLINE uint8_t *element_base(const Spread *spread, u32 offset)
 {
@@ -162,12 +90,6 @@ ALWAYS_INLINE u32 sign_extended(u32 value, const Access *access)
     return (value ^ sign) - sign;
 }
 
-static Touch touch_of(const Warp *warp, const Step *step, u32 lane, bool writes)
-{
-    return (Touch){step->access.space, lane_address(warp, step, lane),
-                   step->access.bytes * step->access.count, writes};
-}
-
 static bool load_each_lane(Warp *warp, const Step *step)
 {
     const Access *access = &step->access;
@@ -234,8 +156,10 @@ Effect *const effect_load[VECTOR_LEVELS] = VARIANTS(load);
 VECTORISED(bool, store, (Warp * warp, const Step *step), (warp, step))
 {
     const Access *access = &step->access;
-    if (access->strong)
+    if (access->strong) {
+        complete_atomics(warp->worker);
         atomic_thread_fence(memory_order_release);
+    }
     Spread spread;
     if (!find_spread(warp, step, &spread))
         return store_each_lane(warp, step);

@@ -11,7 +11,8 @@ Block *block_new(Worker *worker)
 {
     const Launch *launch = worker->launch;
     Block *block = g_aligned_alloc0(1, sizeof(Block) + launch->warp_count * sizeof(Warp), ROW_ALIGN);
-    block->shared = g_aligned_alloc0(1, launch->shared_end + 1, ROW_ALIGN);
+    u32 start = launch->program->shared_start, bytes = launch->shared_end - start;
+    block->shared = (Region){g_aligned_alloc0(1, bytes + 1, ROW_ALIGN), start, bytes, SPACE_SHARED};
     for (u32 i = 0; i < launch->warp_count; i++) {
         Warp *warp = &block->warps[i];
         warp->block = block;
@@ -29,7 +30,7 @@ void block_free(Block *block)
 {
     for (u32 i = 0; i < launch_of(block)->warp_count; i++)
         g_aligned_free(block->warps[i].local);
-    g_aligned_free(block->shared);
+    g_aligned_free(block->shared.host);
     g_aligned_free(block);
 }
 
@@ -79,9 +80,8 @@ static void let_through(Warp *warp, const Barrier *barrier)
 
 static void open_if_complete(Block *block, Barrier *barrier)
 {
-    u32 needed = barrier->expected ? round_up(barrier->expected, WARP_SIZE) / WARP_SIZE : WARP_SIZE;
-    if (!barrier->arrivals ||
-        barrier->arrivals < MIN(needed, (u32)__builtin_popcount(block->live | barrier->arrived)))
+    bool all_there = barrier->arrivals && !(block->live & ~barrier->arrived);
+    if (!all_there && !(barrier->expected && barrier->arrivals * WARP_SIZE >= barrier->expected))
         return;
     EACH_LANE (barrier->waiting)
         let_through(&block->warps[lane], barrier);
@@ -158,6 +158,8 @@ BlockStatus block_run(Block *block)
             report_deadlock(block);
         EACH_LANE (block->runnable) {
             Warp *warp = &block->warps[lane];
+            if (warp->worker->launch->alone_until)
+                seek_help(warp->worker->launch);
             if (!warp_run(warp))
                 continue;
             status = MAX(status, warp->polled ? BLOCK_POLLING : BLOCK_BUSY);

@@ -5,11 +5,10 @@
 void collective_meet(const Step *step G_GNUC_UNUSED, Exchange *exchange G_GNUC_UNUSED) {}
 
 // Reading from a lane that takes no part is undefined, and gives zero.
-VECTORISED(void, shuffle, (const Step *step, Exchange *exchange), (step, exchange))
+ALWAYS_INLINE void shuffle_by(u32 mode, Exchange *exchange)
 {
     const u32 *values = exchange->values[0]->narrow, *by = exchange->values[1]->narrow;
     const u32 *bounds = exchange->values[2]->narrow;
-    u32 mode = step->mode;
     Lanes lanes = exchange->lanes;
     Row from, offered;
     EVERY_LANE () {
@@ -25,6 +24,16 @@ VECTORISED(void, shuffle, (const Step *step, Exchange *exchange), (step, exchang
     }
     EVERY_LANE ()
         exchange->results[0].narrow[lane] = offered.narrow[from.narrow[lane]];
+}
+
+VECTORISED(void, shuffle, (const Step *step, Exchange *exchange), (step, exchange))
+{
+    switch (step->mode) {
+    case SHUFFLE_UP: shuffle_by(SHUFFLE_UP, exchange); break;
+    case SHUFFLE_DOWN: shuffle_by(SHUFFLE_DOWN, exchange); break;
+    case SHUFFLE_BUTTERFLY: shuffle_by(SHUFFLE_BUTTERFLY, exchange); break;
+    default: shuffle_by(SHUFFLE_INDEX, exchange); break;
+    }
 }
 Collective *const collective_shuffle[VECTOR_LEVELS] = VARIANTS(shuffle);
 
@@ -89,7 +98,7 @@ VECTORISED(bool, try_together, (Warp * warp, const Step *step), (warp, step))
     Lanes active = exchange.lanes = warp->active, wanted = 0;
     exchange.members = source_row(warp, step, 0);
     if (active != warp->live) {
-        EVERY_LANE_INTO (wanted)
+        OVER_LANES ()
             wanted |= exchange.members->narrow[lane] & lane_truth(active, lane);
         if (wanted & warp->live & ~active)
             return false;

@@ -6,14 +6,22 @@
 enum { MAX_ACCESS_BYTES = 32 };
 
 // The modes of steps.
-enum { ATOMIC_PLAIN, ATOMIC_FLUSHES_IN_GLOBAL };
-typedef enum { READ_ACTIVE_LANES, READ_CLOCK, READ_WARP, READ_SM } Reading;
+
+typedef enum { READ_ACTIVE_LANES, READ_CLOCK, READ_TIME, READ_WARP, READ_SM } Reading;
 enum { SHUFFLE_UP, SHUFFLE_DOWN, SHUFFLE_BUTTERFLY, SHUFFLE_INDEX };
 enum { VOTE_ALL, VOTE_ANY, VOTE_UNIFORM, VOTE_BALLOT }; // a match has the first two
 
 extern Effect *const effect_load[VECTOR_LEVELS], *const effect_store[VECTOR_LEVELS];
-Effect effect_atomic, effect_fence;
+extern Effect *const effect_atomic[VECTOR_LEVELS];
+Effect effect_fence;
 Effect effect_async_copy; // sources: the shared address, the global one, how many bytes to read
+
+// Sources: the texture and one or two coordinates, which are integers if the mode is set. Results: four
+// channels.
+Effect effect_texture;
+// D = A * B + C, with A of 16 rows. The sources are the f32 elements that each lane holds of A, then of B and
+// of C; the mode is how many are of A.
+extern Effect *const effect_matrix_product[VECTOR_LEVELS];
 
 Effect effect_read, effect_sleep, effect_trap, effect_unsupported;
 Effect effect_printf, effect_assert, effect_malloc, effect_free;

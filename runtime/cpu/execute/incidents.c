@@ -2,11 +2,6 @@
 // kept, so a report does not depend on which core ran what.
 #include "runtime/cpu/execute/state.h"
 
-static bool ends_launch(const Incident *incident)
-{
-    return incident->kind >= INCIDENT_WILD;
-}
-
 int user_line(const Frame *frame, const Step *step)
 {
     for (; !step->line && frame->caller; frame = frame->caller)
@@ -53,7 +48,7 @@ bool report_incident(Warp *warp, const Step *step, u32 lane, Incident incident)
     incident.thread = position_in(warp->index * WARP_SIZE + lane, launch->block);
     incident.count = 1;
     fold_incident(warp->worker->incidents, &incident);
-    if (!ends_launch(&incident))
+    if (!incident_is_fatal(&incident))
         return true;
     warp->block->failed = true;
     u64 first = launch->first_failed_block;
@@ -67,7 +62,6 @@ static cudaError_t status_of(const Incident *fault)
 {
     switch (fault->kind) {
     case INCIDENT_MISALIGNED: return cudaErrorMisalignedAddress;
-    case INCIDENT_LOCAL_ATOMIC: return cudaErrorInvalidAddressSpace;
     case INCIDENT_BAD_FREE:
     case INCIDENT_TRAP: return cudaErrorLaunchFailure;
     case INCIDENT_ASSERT: return cudaErrorAssert;
@@ -91,7 +85,7 @@ cudaError_t deliver_incidents(Launch *launch)
     g_array_sort(launch->incidents, compare_lines);
     for (guint i = 0; i < launch->incidents->len; i++) {
         const Incident *incident = &g_array_index(launch->incidents, Incident, i);
-        if (ends_launch(incident))
+        if (incident_is_fatal(incident))
             fault = !fault || comes_before(incident, fault) ? incident : fault;
         else if (observer->incident)
             observer->incident(observer->data, incident);

@@ -8,6 +8,7 @@
 #include "runtime/cpu/execute/state.h"
 
 enum { SOLO_MICROSECONDS = 40, PROGRESS_MICROSECONDS = 200000 };
+enum { HELPERS_PER_CALL = 3 };
 enum { MOST_BLOCKS_PER_CLAIM = 32, MOST_BLOCKS_PER_SM = 32, WORKSPACE_BYTES = 32 };
 enum { ORDERLY_PRINTING_THREADS = 4096 }; // a launch this small that prints stays on one core
 
@@ -17,7 +18,7 @@ typedef struct {
     u64 next, end;               // blocks claimed but not started
     u64 finished;                // and not yet counted in the launch
     bool leads;
-    gint64 started_at, reported_at;
+    gint64 reported_at;
 } Shift;
 
 static bool start_block(Shift *shift)
@@ -41,27 +42,33 @@ static bool start_block(Shift *shift)
     return true;
 }
 
+// Each helper calls others in turn, so that waking many costs little and stops when the blocks run out.
 static void call_helpers(Launch *launch)
 {
-    u64 unclaimed = launch->block_count - MIN(launch->block_count, launch->next_block);
-    if (launch->program->prints && launch->block_count * launch->thread_count <= ORDERLY_PRINTING_THREADS)
-        return;
-    int count = (int)MIN(unclaimed, (u64)launch->machine->core_count - 1);
-    if (!count)
-        return;
-    launch->parallel = true;
-    launch->helpers_out = count;
-    for (int i = 0; i < count; i++)
+    g_mutex_lock(&launch->lock);
+    for (int i = 0; i < HELPERS_PER_CALL && launch->helpers_left && launch->next_block < launch->block_count;
+         i++) {
+        launch->helpers_left--;
+        launch->helpers_out++;
         g_thread_pool_push(launch->machine->helpers, launch, NULL);
+    }
+    g_mutex_unlock(&launch->lock);
 }
 
-static void lead(Shift *shift)
+void seek_help(Launch *launch)
+{
+    if (g_get_monotonic_time() < launch->alone_until)
+        return;
+    launch->alone_until = 0;
+    launch->parallel = launch->next_block < launch->block_count;
+    call_helpers(launch);
+}
+
+static void report_progress(Shift *shift)
 {
     Launch *launch = shift->worker.launch;
     const DeviceObserver *observer = &launch->machine->device->observer;
     gint64 now = g_get_monotonic_time();
-    if (!launch->parallel && now - shift->started_at >= SOLO_MICROSECONDS)
-        call_helpers(launch);
     if (observer->progress && now - shift->reported_at >= PROGRESS_MICROSECONDS) {
         shift->reported_at = now;
         observer->progress(observer->data,
@@ -78,8 +85,10 @@ static bool run_round(Shift *shift)
         Block *block = shift->resident->pdata[i];
         BlockStatus status = block_run(block);
         all_polling &= status == BLOCK_POLLING;
+        if (status != BLOCK_FINISHED)
+            complete_atomics(&shift->worker);
         if (shift->leads)
-            lead(shift);
+            report_progress(shift);
         if (status != BLOCK_FINISHED && launch->first_failed_block == UINT64_MAX) {
             i++;
             continue;
@@ -119,6 +128,8 @@ static void work(Shift *shift)
     while (shift->resident->len || start_block(shift))
         if (run_round(shift))
             take_on_more(shift);
+    complete_atomics(&shift->worker);
+    g_free(shift->worker.backlog);
     fesetenv(&host_environment);
     g_ptr_array_unref(shift->resident);
     g_ptr_array_unref(shift->spare);
@@ -132,6 +143,7 @@ static void work(Shift *shift)
 
 static void help(void *launch, void *unused G_GNUC_UNUSED)
 {
+    call_helpers(launch);
     work(&(Shift){.worker.launch = launch});
 }
 
@@ -142,7 +154,7 @@ static void wait_for_helpers(Shift *shift)
     while (launch->helpers_out)
         if (!g_cond_wait_until(&launch->helper_done, &launch->lock,
                                g_get_monotonic_time() + PROGRESS_MICROSECONDS))
-            lead(shift);
+            report_progress(shift);
     g_mutex_unlock(&launch->lock);
 }
 
@@ -206,6 +218,11 @@ static void prepare(Launch *launch, const DeviceLaunch *request)
     launch->resident_limit = architecture->sm_count * MIN(blocks_per_sm, MOST_BLOCKS_PER_SM);
     u64 fair_share = launch->block_count / launch->machine->core_count;
     launch->blocks_per_claim = CLAMP(fair_share / MOST_BLOCKS_PER_CLAIM, 1, MOST_BLOCKS_PER_CLAIM);
+    bool prints_in_order =
+        launch->program->prints && launch->block_count <= ORDERLY_PRINTING_THREADS / launch->thread_count;
+    launch->helpers_left =
+        prints_in_order ? 0 : (int)MIN(launch->block_count, (u64)launch->machine->core_count) - 1;
+    launch->alone_until = launch->helpers_left ? g_get_monotonic_time() + SOLO_MICROSECONDS : 0;
     fill_launch_rows(launch, request);
     fill_thread_rows(launch);
     if (launch->program->allocates)
@@ -220,8 +237,7 @@ cudaError_t machine_run(Machine *machine, const Program *program, const DeviceLa
     g_mutex_init(&launch.lock);
     g_cond_init(&launch.helper_done);
     prepare(&launch, request);
-    gint64 now = g_get_monotonic_time();
-    Shift shift = {.worker.launch = &launch, .leads = true, .started_at = now, .reported_at = now};
+    Shift shift = {.worker.launch = &launch, .leads = true, .reported_at = g_get_monotonic_time()};
     work(&shift);
     wait_for_helpers(&shift);
     g_aligned_free(launch.parameters);
@@ -238,6 +254,7 @@ void machine_open(Machine *machine, const Device *device)
     *machine = (Machine){.device = device,
                          .memory = memory_open(device->architecture->memory),
                          .core_count = cores ? (int)g_ascii_strtoll(cores, NULL, 10) : 0,
+                         .textures = g_ptr_array_new(),
                          .printed = g_string_new(NULL),
                          .failed_asserts = g_string_new(NULL)};
     cpu_set_t allowed;

@@ -9,6 +9,7 @@ typedef struct {
     const Device *device;
     Memory memory;
     Heap heap;
+    GPtrArray *textures;         // of Texture, by handle less one; NULL once destroyed
     const Allocation *workspace; // for cooperative launches
     GThreadPool *helpers;
     int core_count;

@@ -22,9 +22,10 @@ bool effect_read(Warp *warp, const Step *step)
     Row values;
     row_fill(&values, step->wide, reading(warp, step->mode));
     row_blend(result_row(warp, step, 0), &values, step->wide, warp->active);
+    if (step->mode == READ_CLOCK || step->mode == READ_TIME)
+        warp_poll(warp); // warps that wait for a time should wait together
     if (step->mode != READ_CLOCK)
         return true;
-    warp_poll(warp); // warps that wait for a time should wait together
     return report_incident(warp, step, first_lane(warp->active), (Incident){.kind = INCIDENT_CLOCK});
 }
 

@@ -24,6 +24,11 @@ static Region global_region(Worker *worker, const Step *step, u64 address)
             return (Region){.space = SPACE_GLOBAL};
         *recent = found;
     }
+    u64 mark = UINT64_C(1) << ((uintptr_t)*recent * UINT64_C(0x9e3779b97f4a7c15) >> 58);
+    if (may_be_deferred(worker, step))
+        worker->deferred_in |= mark;
+    else if (worker->deferred_in & mark)
+        complete_atomics(worker);
     return (Region){(*recent)->host, (*recent)->address, (*recent)->bytes, SPACE_GLOBAL};
 }
 
@@ -32,10 +37,8 @@ Region region_at(Warp *warp, const Step *step, Space named, u64 address)
     const Launch *launch = warp->worker->launch;
     Space space = space_of(named, address);
     u64 window = named == SPACE_GENERIC ? WINDOW_OF(space) : 0;
-    u32 start = launch->program->shared_start;
     switch (space) {
-    case SPACE_SHARED:
-        return (Region){warp->block->shared + start, window + start, launch->shared_end - start, space};
+    case SPACE_SHARED: return shared_region(warp, window);
     case SPACE_LOCAL: return (Region){warp->local, window, warp->frame->local_end, space};
     case SPACE_PARAM: return (Region){launch->parameters, window, launch->program->parameter_bytes, space};
     default: return global_region(warp->worker, step, address);

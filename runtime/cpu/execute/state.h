@@ -21,7 +21,8 @@ typedef struct {
     u32 shared_end;
     uint8_t *parameters, *launch_rows, *thread_rows;
     u64 resident_limit, blocks_per_claim;
-    bool parallel; // other workers may be running
+    gint64 alone_until; // when to call for help; 0 for never, or no more
+    bool parallel;      // other workers may be running
 
     _Alignas(ROW_ALIGN) _Atomic u64 next_block;
     _Atomic u64 finished_blocks, extra_residents;
@@ -29,9 +30,16 @@ typedef struct {
 
     GMutex lock;
     GCond helper_done;
-    int helpers_out;
+    int helpers_out, helpers_left;
     GArray *incidents; // of Incident
 } Launch;
+
+// Memory that addresses from `start` on may use. Local memory is spread over rows.
+typedef struct {
+    uint8_t *host;
+    u64 start, bytes;
+    Space space;
+} Region;
 
 typedef struct Frame Frame;
 struct Frame {
@@ -44,12 +52,16 @@ struct Frame {
     _Alignas(ROW_ALIGN) uint8_t registers[];
 };
 
+typedef struct Backlog Backlog;
+
 typedef struct {
     Launch *launch;
     GPtrArray *frames;    // owns them all
     Frame **spare_frames; // for each function
     const Allocation *recent[RECENT_ALLOCATIONS];
     GArray *incidents; // of Incident
+    Backlog *backlog;  // of atomics; NULL until there is one
+    u64 deferred_in;   // a bit, by hash, for each allocation that the backlog may touch
 } Worker;
 
 typedef enum { PATH_READY, PATH_YIELDED, PATH_AT_COLLECTIVE, PATH_AT_BARRIER } PathState;
@@ -92,7 +104,7 @@ struct Block {
     u64 index;
     u32 live, runnable; // a bit for each warp
     bool failed;
-    uint8_t *shared;
+    Region shared;
     Barrier barriers[BARRIER_COUNT_PER_BLOCK];
     Warp warps[];
 };
@@ -102,6 +114,9 @@ struct Exchange {
     const Row *members, *values[3];
     Row results[2];
 };
+
+// launch.c
+void seek_help(Launch *launch);
 
 // paths.c
 void warp_start(Warp *warp, Lanes lanes);
@@ -135,12 +150,6 @@ BlockStatus block_run(Block *block);
 void block_warp_stopped(Block *block, Warp *warp);
 
 // locate.c
-// Memory that addresses from `start` on may use. Local memory is spread over rows.
-typedef struct {
-    uint8_t *host;
-    u64 start, bytes;
-    Space space;
-} Region;
 typedef struct {
     Space space;
     u64 address;
@@ -153,6 +162,10 @@ Region region_at(Warp *warp, const Step *step, Space space, u64 address);
 uint8_t *locate(Warp *warp, const Step *step, u32 lane, Touch touch, Space *space);
 // One lane's access. What cannot be read is zero. False after a fault.
 bool lane_access(Warp *warp, const Step *step, u32 lane, Touch touch, void *value);
+
+// atomic.c
+// Carries out the worker's backlog.
+void complete_atomics(Worker *worker);
 
 // incidents.c
 // Fills in where it happened. False if it ends the launch.
@@ -184,9 +197,23 @@ ALWAYS_INLINE u64 lane_address(const Warp *warp, const Step *step, u32 lane)
     return wide ? address : (u32)address;
 }
 
+ALWAYS_INLINE Region shared_region(const Warp *warp, u64 window)
+{
+    Region region = warp->block->shared;
+    region.start += window;
+    return region;
+}
+
 ALWAYS_INLINE u32 local_offset(u32 address, u32 lane)
 {
     return address / 4 * ROW_BYTES + lane * 4 + address % 4;
+}
+
+// True of an atomic whose result is not used, and that orders nothing, while it may meet contention.
+ALWAYS_INLINE bool may_be_deferred(const Worker *worker, const Step *step)
+{
+    return step->is_atomic && !step->result_count && step->source_count == 2 && !step->access.strong &&
+           worker->launch->parallel;
 }
 
 ALWAYS_INLINE void warp_poll(Warp *warp)

@@ -15,6 +15,14 @@ ALWAYS_INLINE u64 with_sticky_bit(u64 bits, bool too_long)
     return too_long && (bits & 0x7ff) ? (bits & ~UINT64_C(0x7ff)) | 0x800 : bits;
 }
 
+// Only a NaN that comes from a double keeps its sign and payload.
+ALWAYS_INLINE u32 narrowed_nan(f64 value, int fraction_bits)
+{
+    u32 quiet = 0x7fff >> (fraction_bits - 1) << (fraction_bits - 1);
+    return (bits_of_f64(value) >> 48 & 0x8000) | quiet |
+           (bits_of_f64(value) >> (52 - fraction_bits) & 0x7fff);
+}
+
 // clang-format off
 #define WITH_FLOAT(X, F, nan_32) \
     UNARY(X, cvt_##F##_u32, F, u32, (F)a) \
@@ -38,12 +46,15 @@ ALWAYS_INLINE u64 with_sticky_bit(u64 bits, bool too_long)
     UNARY(X, cvt_u32_u64, u32, u64, a) \
     UNARY(X, cvt_f64_f32, f64, f32, a) \
     UNARY(X, cvt_f32_f64, f32, f64, (f32)a) \
+    UNARY(X, cvt_ftz_f32_f64, f32, f64, flushed_result((f32)a, (f32)(2 * a))) \
     UNARY(X, cvt_f32_f16, f32, u32, canonical_f32(f32_from_f16(a))) \
     UNARY(X, cvt_f32_bf16, f32, u32, f32_from_bf16(a)) \
     UNARY(X, cvt_f64_f16, f64, u32, f32_from_f16(a)) \
     UNARY(X, cvt_f64_bf16, f64, u32, f32_from_bf16(a)) \
     UNARY(X, cvt_f16_f64, u32, f64, f16_from_f64(a)) \
     UNARY(X, cvt_bf16_f64, u32, f64, bf16_from_f64(a)) \
+    BINARY(X, keep_nan_f16, u32, u32, f64, isnan(b) ? narrowed_nan(b, 10) : a) \
+    BINARY(X, keep_nan_bf16, u32, u32, f64, isnan(b) ? narrowed_nan(b, 7) : a) \
     UNARY(X, sticky_u64, u64, u64, with_sticky_bit(a, a >> 53)) \
     UNARY(X, sticky_s64, u64, s64, with_sticky_bit(a, (a < 0 ? ~a : a) >> 53))
 // clang-format on

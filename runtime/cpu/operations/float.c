@@ -46,6 +46,11 @@ ALWAYS_INLINE f64 upper_word(f64 value)
     return f64_of(isnan(value) ? (u64)INT32_MAX << 32 : bits);
 }
 
+ALWAYS_INLINE f32 flushing_fma(f32 a, f32 b, f32 c)
+{
+    return canonical_f32(flushed_result(fmaf(a, b, c), fmaf(2 * a, b, 2 * c)));
+}
+
 ALWAYS_INLINE u32 both_halves(u32 (*add)(u32, u32, u32, u32), u32 a, u32 b)
 {
     return add(a, b, 0, 0) | add(a >> 16, b >> 16, 0, 0) << 16;
@@ -102,6 +107,14 @@ ALWAYS_INLINE u32 both_halves(u32 (*add)(u32, u32, u32, u32), u32 a, u32 b)
     ATOMIC_SUMS(X, f16) \
     ATOMIC_SUMS(X, bf16) \
     TERNARY(X, fma_to_odd_f64, f64, f64, f64, f64, fused_to_odd(a, b, c)) \
+    BINARY(X, add_ftz_f32, f32, f32, f32, canonical_f32(flushed(flushed(a) + flushed(b)))) \
+    BINARY(X, sub_ftz_f32, f32, f32, f32, canonical_f32(flushed(flushed(a) - flushed(b)))) \
+    BINARY(X, mul_ftz_f32, f32, f32, f32, \
+           canonical_f32(flushed_result(flushed(a) * flushed(b), 2 * flushed(a) * flushed(b)))) \
+    BINARY(X, div_ftz_f32, f32, f32, f32, \
+           canonical_f32(flushed_result(flushed(a) / flushed(b), 2 * flushed(a) / flushed(b)))) \
+    TERNARY(X, fma_ftz_f32, f32, f32, f32, f32, flushing_fma(flushed(a), flushed(b), flushed(c))) \
+    UNARY(X, too_small_for_f16, f64, f64, fabs(a) < 0x1.ffep-15 ? copysign(0, a) : a) \
     UNARY(X, flush_f32, f32, f32, flushed(a)) \
     UNARY(X, flush_f16, u32, u32, a & 0x7c00 ? a : a & 0x8000) \
     UNARY(X, flush_bf16, u32, u32, a & 0x7f80 ? a : a & 0x8000) \

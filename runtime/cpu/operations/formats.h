@@ -19,6 +19,12 @@ ALWAYS_INLINE f32 flushed(f32 value)
     return f32_of(bits & 0x7f800000 ? bits : bits & 0x80000000);
 }
 
+// A result is flushed if it is too small before it is rounded to a subnormal, which twice the result shows.
+ALWAYS_INLINE f32 flushed_result(f32 result, f32 twice)
+{
+    return fabsf(twice) < 2 * FLT_MIN ? copysignf(0, result) : flushed(result);
+}
+
 ALWAYS_INLINE f64 power_of_two(s64 exponent)
 {
     return f64_of((u64)(exponent + 1023) << 52);

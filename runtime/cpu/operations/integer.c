@@ -44,6 +44,24 @@ ALWAYS_INLINE u32 dot_2(u32 a, int a_bits, bool a_signed, u32 b, bool b_signed)
            part(a, 1, a_bits, a_signed) * part(b, 1, 8, b_signed);
 }
 
+// The absolute differences of the unsigned parts of two words, side by side or summed.
+ALWAYS_INLINE u32 differences(u32 a, u32 b, int bits, bool summed)
+{
+    u32 all = 0;
+    PRAGMA(GCC unroll 4)
+    for (int i = 0; i < 32 / bits; i++)
+        all += (u32)abs((s32)(part(a, i, bits, false) - part(b, i, bits, false))) << (summed ? 0 : i * bits);
+    return all;
+}
+
+// An mbarrier has the arrivals still due in its low word, how many each phase needs above, and the phase on
+// top.
+ALWAYS_INLINE u64 after_arrivals(u64 barrier, u64 count)
+{
+    u64 left = barrier - count;
+    return (u32)left || !count ? left : (left ^ UINT64_C(1) << 63) | (left >> 32 & INT32_MAX);
+}
+
 // clang-format off
 #define OF_WIDTH(X, bits, U, S) \
     BINARY(X, add_b##bits, U, U, U, a + b) \
@@ -84,7 +102,14 @@ ALWAYS_INLINE u32 dot_2(u32 a, int a_bits, bool a_signed, u32 b, bool b_signed)
     TERNARY(X, dp2a_lo_##types, u32, u32, u32, u32, dot_2(a, 16, a_signed, b, b_signed) + c) \
     TERNARY(X, dp2a_hi_##types, u32, u32, u32, u32, dot_2(a, 16, a_signed, b >> 16, b_signed) + c)
 
+// The only video instructions that the SIMD intrinsics still become.
+#define DIFFERENCES(X, parts) \
+    TERNARY(X, vabsdiff##parts##_u32_u32_u32, u32, u32, u32, u32, differences(a, b, 32 / (parts), false)) \
+    TERNARY(X, vabsdiff##parts##_u32_u32_add_u32, u32, u32, u32, u32, differences(a, b, 32 / (parts), true) + c)
+
 #define OPERATIONS(X) \
+    DIFFERENCES(X, 2) \
+    DIFFERENCES(X, 4) \
     OF_WIDTH(X, 32, u32, s32) \
     OF_WIDTH(X, 64, u64, s64) \
     OF_TYPE(X, u32, u32, u64, 32) \
@@ -102,6 +127,9 @@ ALWAYS_INLINE u32 dot_2(u32 a, int a_bits, bool a_signed, u32 b, bool b_signed)
     /* What atomics make of the value `a` in memory. */ \
     BINARY(X, inc_u32, u32, u32, u32, a >= b ? 0 : a + 1) \
     BINARY(X, dec_u32, u32, u32, u32, a == 0 || a > b ? b : a - 1) \
+    BINARY(X, barrier_init, u64, u64, u64, b << 32 | b) \
+    BINARY(X, barrier_arrive, u64, u64, u64, after_arrivals(a, b)) \
+    BINARY(X, barrier_arrive_and_drop, u64, u64, u64, after_arrivals(a - (b << 32), b)) \
     BINARY(X, exch_b64, u64, u64, u64, b) \
     TERNARY(X, cas_b64, u64, u64, u64, u64, a == b ? c : a)
 // clang-format on

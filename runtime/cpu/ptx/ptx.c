@@ -167,14 +167,36 @@ static void read_variable(Ptx *ptx, Scanner *scanner, bool external)
     scanner_skip_past(scanner, ';');
 }
 
+// file = N string ["," time "," size]
+// PTX does not say which is the main file. One that it includes is listed before it, if both have code.
+static void read_file(Ptx *ptx, Scanner *scanner)
+{
+    int number = (int)scanner_take_integer(scanner);
+    if (g_str_has_suffix(scanner->token->str, ".cu\""))
+        ptx->main_file = number;
+    scanner_skip_line(scanner);
+}
+
+// For a source whose name does not end in .cu.
+static int file_of_last_kernel(const Ptx *ptx)
+{
+    const char *mark = NULL;
+    EACH (PtxFunction, function, ptx->functions)
+        if (function->is_kernel && function->body)
+            mark = strstr(function->body, ".loc\t");
+    return mark ? (int)g_ascii_strtoll(mark + strlen(".loc"), NULL, 10) : 0;
+}
+
 static void read_statement(Ptx *ptx, Scanner *scanner)
 {
-    static const char *const whole_lines[] = {".version", ".address_size", ".file", ".loc", NULL};
+    static const char *const whole_lines[] = {".version", ".address_size", ".loc", NULL};
     bool external = scanner_accept(scanner, ".extern");
     if (scanner_accept(scanner, ".visible") || scanner_accept(scanner, ".weak"))
         return;
     if (g_strv_contains(whole_lines, scanner->token->str)) {
         scanner_skip_line(scanner);
+    } else if (scanner_accept(scanner, ".file")) {
+        read_file(ptx, scanner);
     } else if (scanner_accept(scanner, ".target")) {
         do
             ptx->debug |= g_str_equal(scanner_take(scanner), "debug");
@@ -206,6 +228,8 @@ Ptx *ptx_parse(GBytes *text)
     g_auto(Scanner) scanner = scanner_open(characters, ptx->names);
     while (scanner_peek(&scanner))
         read_statement(ptx, &scanner);
+    if (!ptx->main_file)
+        ptx->main_file = file_of_last_kernel(ptx);
     return ptx;
 }
 

@@ -35,6 +35,7 @@ typedef struct {
     GBytes *text;
     GStringChunk *names;
     bool debug;           // compiled with -G
+    int main_file;        // the number of the user's source in line marks
     GArray *variables;    // of PtxVariable
     GPtrArray *functions; // of PtxFunction
     GHashTable *function_named;

@@ -6,7 +6,7 @@ ALL_CPPFLAGS = -I. -D_GNU_SOURCE $(SYSTEM_INCLUDES)
 ALL_CFLAGS := -std=c17 -Wall -Wextra -pthread $(WERROR) $(CFLAGS)
 # For the libraries in the archive of `make dist`. The old kind of run path also serves their own needs.
 RUN_PATH := -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib'
-LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) $(RUN_PATH) -o $@ $(filter %.o %.a,$^) $(LIBRARIES)
+LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) $(RUN_PATH) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBRARIES)
 
 SOURCES := $(filter-out tui/main.c,$(sort $(shell find runtime tui -name '*.c')))
 TEST_SOURCES := $(filter-out tests/bench/%,$(sort $(shell find tests -name '*.c')))

@@ -1,5 +1,5 @@
 # clang-tidy leaves a stamp for each file, so a second run looks only at what has changed.
-LINTED := $(filter-out runtime/compile/include/%,$(sort $(shell find runtime tui tests scripts -name '*.[ch]')))
+LINTED := $(sort $(shell find runtime tui tests scripts -name "*.[ch]" -not -path "*/include/*" -not -path "tests/program/*/*"))
 SHELL_SCRIPTS = $(shell grep -rlE '^.!(/usr/bin/env |/bin/)(ba)?sh' scripts tests .ci)
 PYTHON_FILES = $(shell find scripts tests -name '*.py')
 PYTHON_TOOLS := build/lint/python/bin

@@ -77,7 +77,8 @@ static void explain_assembler(Finding *finding, const Unit *unit)
 void advise_on_source(Finding *finding, const DiagnosticScene *scene)
 {
     g_autofree char *undefined = captured(finding, "(?:identifier|has no member) \"(\\w+)\"");
-    g_autofree char *header = captured(finding, "(?:cannot|could not) open source file \"([^\"]+)\"");
+    g_autofree char *header = captured(
+        finding, "(?|(?:cannot|could not) open source file \"([^\"]+)\"|(\\S+): No such file or directory)");
     g_autofree char *target = captured(finding, "requires \\.target (sm_\\w+)");
     if (undefined && explain_host_name(finding, scene->unit, undefined))
         return;

@@ -1,7 +1,9 @@
 #include "runtime/compile/advice.h"
 #include "runtime/compile/build_state.h"
 #include "runtime/compile/plan_code.h"
+#include "runtime/host/program.h"
 #include "runtime/source/device_text.h"
+#include "runtime/source/launch_sites.h"
 #include "runtime/source/offer.h"
 #include "runtime/source/overrides.h"
 
@@ -57,19 +59,16 @@ static void check_settings(Build *build, GStrv settings)
     build->overridden = g_strv_builder_end(names);
 }
 
-static void decide_on_running(Build *build, bool has_own_plan)
+// Its launches are changed in its text, where the sizes may use its own variables.
+static void take_as_program(Build *build, GStrv include_folders)
 {
-    GPtrArray *findings = build->report->findings;
-    RequestAction action = build->request->action;
-    build->wants_run = action == ACTION_RUN || (action == ACTION_LIVE && has_own_plan);
-    if (action != ACTION_RUN || has_own_plan)
-        return;
-    Found program = unit_find(build->unit, "main", SIDE_HOST, SHAPE_FUNCTION);
-    if (program.declaration) {
-        finding_add(findings, SEVERITY_ERROR, "unsupported", program.outline->code[program.name].line,
-                    "warpbox does not run main(). To run this file's kernels, give them plan lines, such as "
-                    "those on offer.");
-        build->wants_run = false;
+    build->program = program_build_new();
+    build->report->is_program = true;
+    g_autofree char *original = build->request->source;
+    build->request->source = launch_sites_override(build->request, build->report->findings);
+    if (!g_str_equal(original, build->request->source)) {
+        unit_free(build->unit);
+        build->unit = unit_load(build->request, include_folders);
     }
 }
 
@@ -89,15 +88,20 @@ Build *build_new(Request *request)
     g_autoptr(GPtrArray) early = findings_new();
     CompileOptions options = compile_options_read(build->plan, request, (char *[]){NULL}, early);
     build->unit = unit_load(request, options.include_folders);
+    if (!has_own_plan && unit_find(build->unit, "main", SIDE_HOST, SHAPE_FUNCTION).declaration)
+        take_as_program(build, options.include_folders);
+    else
+        device_set_aside(build->unit->source, build->report->host_lines);
     compile_options_clear(&options);
-    device_set_aside(build->unit->source, build->report->host_lines);
-    if (!has_own_plan && (build->report->offer = plan_offer(build->unit)))
+    if (!has_own_plan && !build->program && (build->report->offer = plan_offer(build->unit)))
         take_offer(build);
     keep_plan_text(build, build->is_offered ? build->report->offer : request->source);
-    g_auto(GStrv) settings = plan_override(build->plan, request);
+    g_auto(GStrv) settings = build->program
+                                 ? g_strdupv(request->settings ? request->settings : (char *[]){NULL})
+                                 : plan_override(build->plan, request);
     build->options = compile_options_read(build->plan, request, settings, build->plan->findings);
     check_settings(build, settings);
-    decide_on_running(build, has_own_plan);
+    build->wants_run = request->action == ACTION_RUN || (request->action == ACTION_LIVE && has_own_plan);
     if (!build->plan->findings->len)
         EACH (Step, step, build->plan->steps)
             if (step->kind == STEP_LAUNCH)
@@ -105,7 +109,7 @@ Build *build_new(Request *request)
     return build;
 }
 
-static void module_clear(Module *module)
+void module_clear(Module *module)
 {
     compile_job_free(module->job);
     g_free(module->key);
@@ -120,6 +124,7 @@ void build_free(Build *build)
     g_clear_pointer(&build->code, generated_free);
     g_clear_pointer(&build->schedule, schedule_free);
     g_clear_pointer(&build->questions, questions_free);
+    g_clear_pointer(&build->program, program_build_free);
     facts_free(build->facts);
     g_strfreev(build->instances);
     g_strfreev(build->overridden);
@@ -150,7 +155,7 @@ Report *build_report(Build *build)
     return build->report;
 }
 
-static bool is_ready(Build *build, Module *module, Lane lane, CompileService compile)
+bool module_is_ready(Build *build, Module *module, Lane lane, CompileService compile)
 {
     if (!module->key) {
         module->key = cache_key(module->job);
@@ -168,7 +173,7 @@ static void read_log(Build *build, const Module *module, const Generated *genera
 {
     const CompileResult *result = module->compiled->result;
     DiagnosticScene scene = {build->unit, build->source_name, generated, build->schedule,
-                             build->options.line};
+                             .options_line = build->options.line};
     if (!generated || !result->succeeded)
         diagnostics_read(result->log, result->succeeded, &scene, findings);
 }
@@ -185,7 +190,7 @@ static bool advance_plan(Build *build, CompileService compile)
         const Generated *questions = questions_code(build->questions);
         if (questions && !build->answers.job)
             build->answers.job = build_plan_job(build, questions, true);
-        if (questions && !is_ready(build, &build->answers, LANE_PLAN, compile))
+        if (questions && !module_is_ready(build, &build->answers, LANE_PLAN, compile))
             return false;
         if (questions)
             read_log(build, &build->answers, questions, mistakes);
@@ -201,7 +206,7 @@ static bool advance_plan(Build *build, CompileService compile)
             build->plan_module.job = build_plan_job(build, build->code, false);
     }
     if (build->plan_module.job) {
-        if (!is_ready(build, &build->plan_module, LANE_PLAN, compile))
+        if (!module_is_ready(build, &build->plan_module, LANE_PLAN, compile))
             return false;
         read_log(build, &build->plan_module, build->code, mistakes);
     }
@@ -218,11 +223,30 @@ static bool launches_only_plain_kernels(const Build *build)
         if (name && !unit_find(build->unit, name, SIDE_KERNEL, SHAPE_FUNCTION).declaration)
             return false;
     }
+    return !build_has_template_kernels(build);
+}
+
+bool build_has_template_kernels(const Build *build)
+{
     EACH (SourceFile, file, build->unit->files)
         EACH (Declaration, kernel, file->outline->declarations)
-            if (kernel->side == SIDE_KERNEL && (kernel->head != kernel->first || kernel->body < 0))
-                return false;
-    return true;
+            if (kernel->side == SIDE_KERNEL &&
+                (kernel->head != kernel->first || (kernel->body < 0 && !build->program)))
+                return true;
+    return false;
+}
+
+void build_set_status(Build *build)
+{
+    Report *report = build->report;
+    EACH (Finding, finding, report->findings) {
+        ExitStatus status = g_str_equal(finding->kind, "unsupported") ? EXIT_FINDING
+                            : g_str_equal(finding->kind, "missing")   ? EXIT_MISSING
+                                                                      : EXIT_USAGE;
+        if (finding_is_error(finding))
+            report->exit_status = MAX(report->exit_status, status);
+    }
+    build->wants_run = build->wants_run && report->exit_status == EXIT_CLEAN;
 }
 
 static void finish(Build *build)
@@ -246,30 +270,27 @@ static void finish(Build *build)
     else if (compiled && build->is_offered && build->wants_run)
         finding_add(report->findings, SEVERITY_NOTE, "plan", 0,
                     "The source has no plan lines, so those on offer are used.");
-    EACH (Finding, finding, report->findings)
-        if (finding_is_error(finding))
-            report->exit_status = MAX(report->exit_status,
-                                      g_str_equal(finding->kind, "unsupported") ? EXIT_FINDING : EXIT_USAGE);
-    build->wants_run = build->wants_run && report->exit_status == EXIT_CLEAN;
+    build_set_status(build);
     if (compiled)
         build_describe_limits(build);
 }
 
-bool build_advance(Build *build, const Architecture *architecture, const char *arch, CompileService compile)
+bool build_advance(Build *build, const Architecture *architecture, const char *arch, bool on_cpu,
+                   CompileService compile)
 {
     build->architecture = architecture;
     build->arch = arch;
-    EACH (Finding, finding, build->report->findings) {
-        if (g_str_equal(finding->kind, "usage")) {
-            build->report->exit_status = EXIT_USAGE;
-            build->wants_run = false;
-            return true;
-        }
+    build->on_cpu = on_cpu;
+    if (findings_have_error(build->report->findings)) {
+        build_set_status(build);
+        return true;
     }
+    if (build->program)
+        return program_advance(build, compile);
     bool plan_done = advance_plan(build, compile);
     if (!build->kernels.job && (plan_done || launches_only_plain_kernels(build)))
         build->kernels.job = build_kernels_job(build);
-    if (!build->kernels.job || !is_ready(build, &build->kernels, LANE_KERNELS, compile))
+    if (!build->kernels.job || !module_is_ready(build, &build->kernels, LANE_KERNELS, compile))
         return false;
     // Errors in the source need not wait for the plan's code, which would only repeat them.
     if (!plan_done && build->kernels.compiled->result->succeeded)

@@ -7,8 +7,8 @@
 #include "runtime/compile/cache.h"
 #include "runtime/plan/job.h"
 
-// The two can compile at the same time.
-typedef enum { LANE_KERNELS, LANE_PLAN, LANE_COUNT } Lane;
+// They can compile at the same time. A program's host code takes the plan's lane. Nothing waits for the last.
+typedef enum { LANE_KERNELS, LANE_PLAN, LANE_BACKGROUND, LANE_COUNT } Lane;
 
 // A new reference to the result if it is at hand. Otherwise it sees that the job gets done, and gives NULL.
 typedef Compiled *(*CompileService)(Lane lane, const CompileJob *job, const char *key, bool lasting);
@@ -25,7 +25,8 @@ const char *build_source_name(const Build *build);
 // The architecture that the request or its plan asks for, or NULL.
 const char *build_arch(const Build *build);
 // Returns whether the build is finished. Its target must be the same each time.
-bool build_advance(Build *build, const Architecture *architecture, const char *arch, CompileService compile);
+bool build_advance(Build *build, const Architecture *architecture, const char *arch, bool on_cpu,
+                   CompileService compile);
 
 // Of a finished build:
 Report *build_report(Build *build);

@@ -1,5 +1,6 @@
 // The text and options of a build's compiles, and the job for the worker that follows them.
 #include "runtime/compile/build_state.h"
+#include "runtime/host/program.h"
 #include "runtime/results/poison.h"
 #include "runtime/source/device_text.h"
 
@@ -124,6 +125,9 @@ Message *build_job(const Build *build, int store_half, const GPtrArray *previous
 {
     if (!build->wants_run)
         return NULL;
+    *reusable = false;
+    if (build->program)
+        return program_job_message(build, store_half, previous);
     Message *message = message_new("run", 0, NULL, NULL);
     g_auto(GStrv) mirrored = mirrored_variables(build);
     // Only borrowed, to be written out.

@@ -5,6 +5,7 @@
 #include "runtime/compile/plan_code.h"
 #include "runtime/compile/symbols.h"
 #include "runtime/plan/routine_abi.h"
+#include "runtime/source/signature.h"
 
 enum { MAX_LIMITS = 256 };
 
@@ -28,18 +29,20 @@ static bool is_overloaded(const Unit *unit, const char *name)
     return definitions > 1;
 }
 
-static char *instance_name(const Build *build, const Routine *routine)
+char *build_instance_name(const Unit *unit, const char *signature)
 {
-    g_autofree char *signature = chosen_signature(build, routine);
-    if (!signature)
-        return g_strdup(routine->kernel);
     g_autofree char *name = signature_name(signature);
     g_autofree char *base = kernel_base_name(name);
     if (!g_str_has_suffix(name, ">"))
         return g_strdup("");
-    return is_overloaded(build->unit, base)
-               ? g_strdup_printf("(void (*)%s)%s", signature + strlen(name), name)
-               : g_steal_pointer(&name);
+    return is_overloaded(unit, base) ? g_strdup_printf("(void (*)%s)%s", signature + strlen(name), name)
+                                     : g_steal_pointer(&name);
+}
+
+static char *instance_name(const Build *build, const Routine *routine)
+{
+    g_autofree char *signature = chosen_signature(build, routine);
+    return signature ? build_instance_name(build->unit, signature) : g_strdup(routine->kernel);
 }
 
 void build_name_instances(Build *build)
@@ -113,7 +116,8 @@ static void describe_launches(Build *build, bool *launched)
         const char *stream =
             ((PlanStream *)build->schedule->streams->pdata[MAX(action->stream, DEFAULT_STREAM)])->name;
         LaunchShape shape = {report->kernels->pdata[kernel], action->step->line, action->grid, action->block,
-                             action->shared};
+                             .shared = action->shared};
+        shape.cooperative = shape.kernel->cooperative;
         if (checks && !refused[routine] &&
             (refused[routine] = launch_check(build->architecture, &shape, report->findings)))
             report->exit_status = MAX(report->exit_status, EXIT_FINDING);
@@ -130,12 +134,31 @@ static void describe_launches(Build *build, bool *launched)
     }
 }
 
+// An extern "C" kernel's symbol does not spell them, so there the source must.
+static GStrv parameter_types(const Unit *unit, const KernelInfo *kernel)
+{
+    GStrv from_symbol = signature_parameter_types(kernel->signature);
+    Found found = from_symbol ? (Found){0} : unit_find(unit, kernel->name, SIDE_KERNEL, SHAPE_FUNCTION);
+    if (!found.declaration)
+        return from_symbol;
+    g_autoptr(GArray) parameters = signature_parameters(found.outline, found.declaration);
+    GStrv types = g_new0(char *, parameters->len + 1);
+    for (guint i = 0; i < parameters->len; i++) {
+        const Parameter *parameter = &g_array_index(parameters, Parameter, i);
+        types[i] = outline_text(found.outline, parameter->first,
+                                parameter->name < 0 ? parameter->name_goes : parameter->name,
+                                "const volatile __restrict__");
+    }
+    return types;
+}
+
 void build_describe_limits(Build *build)
 {
     Report *report = build->report;
     EACH (KernelInfo, compiled, build->kernels.compiled->summary->kernels) {
         KernelInfo *kernel = record_copy(&kernel_info_type, compiled);
         kernel->max_threads_per_block = occupancy_largest_block(build->architecture, kernel);
+        kernel->parameter_types = parameter_types(build->unit, kernel);
         g_ptr_array_add(report->kernels, kernel);
     }
     g_autofree bool *launched = g_new0(bool, report->kernels->len + 1);

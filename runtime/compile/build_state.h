@@ -13,6 +13,8 @@ typedef struct {
     Compiled *compiled;
 } Module;
 
+typedef struct ProgramBuild ProgramBuild;
+
 struct Build {
     Request *request;
     char *source_name; // as NVRTC knows it
@@ -26,6 +28,8 @@ struct Build {
     bool is_offered, wants_run;
     const Architecture *architecture;
     const char *arch;
+    bool on_cpu;
+    ProgramBuild *program; // NULL unless the source is a whole program
 
     Questions *questions;
     Facts *facts;
@@ -35,6 +39,14 @@ struct Build {
     GArray *routine_kernels;
     Module answers, plan_module, kernels;
 };
+
+bool module_is_ready(Build *build, Module *module, Lane lane, CompileService compile);
+void module_clear(Module *module);
+// Sets the exit status from the findings, and gives up running if there is an error.
+void build_set_status(Build *build);
+bool build_has_template_kernels(const Build *build);
+// How to name a kernel to NVRTC so that it makes that instance; "" for one that is no template.
+char *build_instance_name(const Unit *unit, const char *signature);
 
 // Each gives a job whose text is complete.
 CompileJob *build_kernels_job(const Build *build);

@@ -3,8 +3,10 @@
 
 #include <glib/gstdio.h>
 
+#include "runtime/compile/temporary.h"
 #include "runtime/compile/toolkit.h"
 #include "runtime/embedded.h"
+#include "runtime/host/compiler.h"
 #include "runtime/version.h"
 
 enum {
@@ -15,6 +17,8 @@ enum {
     WRITES_BETWEEN_SWEEPS = 200
 };
 
+enum { RESULT_PARTS = 4 };
+
 #define CHECKSUM G_CHECKSUM_SHA1
 
 static GQueue recent; // of Compiled, the last used first
@@ -24,6 +28,11 @@ Compiled *compiled_new(const char *key, CompileResult *result, const char *sourc
 {
     Compiled *compiled = g_rc_box_new(Compiled);
     *compiled = (Compiled){g_strdup(key), result, ptx_summarize(result->ptx, result->log, source_name)};
+    // CUB brings an empty kernel of its own, which only its host code has a use for.
+    GPtrArray *kernels = compiled->summary->kernels;
+    for (guint i = g_bytes_get_size(result->library) ? 0 : kernels->len; i-- > 0;)
+        if (g_pattern_match_simple("cub::*EmptyKernel*", ((KernelInfo *)kernels->pdata[i])->name))
+            g_ptr_array_remove_index(kernels, i);
     return compiled;
 }
 
@@ -56,6 +65,8 @@ Message *compile_result_message(const CompileResult *result)
     Message *message = message_new("compiled", 0, &result_type, result);
     message_attach(message, result->ptx);
     message_attach(message, result->cubin);
+    message_attach(message, result->library);
+    message_attach(message, result->lines);
     return message;
 }
 
@@ -64,6 +75,8 @@ CompileResult *compile_result_from(const Message *message)
     CompileResult *result = message_record(message, &result_type);
     result->ptx = g_bytes_ref(message->parts->pdata[0]);
     result->cubin = g_bytes_ref(message->parts->pdata[1]);
+    result->library = g_bytes_ref(message->parts->pdata[2]);
+    result->lines = g_bytes_ref(message->parts->pdata[3]);
     return result;
 }
 
@@ -83,10 +96,17 @@ char *cache_key(const CompileJob *job)
         add_text(fixed, WARPBOX_VERSION);
         add_text(fixed, identity);
         for (const EmbeddedFile *file = embedded_files; file->path; file++)
-            if (g_str_has_prefix(file->path, "runtime/compile/"))
+            if (g_str_has_prefix(file->path, "runtime/"))
                 add_text(fixed, file->text);
     }
     g_autoptr(GChecksum) checksum = g_checksum_copy(fixed);
+    if (job->tool != TOOL_NVRTC) {
+        g_autofree char *program = host_compiler_path(job->tool);
+        GStatBuf status = {0};
+        g_stat(program ? program : "", &status);
+        g_autofree char *identity = g_strdup_printf("%d %s %ld", job->tool, program, (long)status.st_mtime);
+        add_text(checksum, identity);
+    }
     add_text(checksum, job->name);
     add_text(checksum, job->prelude);
     add_text(checksum, job->source);
@@ -117,7 +137,7 @@ static CompileResult *read_from_disk(const char *key)
     gssize used;
     g_autoptr(Message) message =
         memcmp(checksum, bytes, digits) == 0 ? message_decode(bytes + digits, size - digits, &used) : NULL;
-    if (!message || message->parts->len != 2)
+    if (!message || message->parts->len != RESULT_PARTS)
         return NULL;
     g_utime(path, NULL);
     return compile_result_from(message);
@@ -129,7 +149,8 @@ static void remember(Compiled *compiled)
     size_t bytes = 0;
     for (GList *link = recent.head; link; link = link->next)
         bytes += g_bytes_get_size(((Compiled *)link->data)->result->ptx) +
-                 g_bytes_get_size(((Compiled *)link->data)->result->cubin);
+                 g_bytes_get_size(((Compiled *)link->data)->result->cubin) +
+                 g_bytes_get_size(((Compiled *)link->data)->result->library);
     if (recent.length > MEMORY_ENTRIES || (bytes > MEMORY_BYTES && recent.length > 4))
         compiled_unref(g_queue_pop_tail(&recent));
 }
@@ -150,36 +171,6 @@ Compiled *cache_find(const char *key, const char *source_name)
     return compiled;
 }
 
-typedef struct {
-    char *path;
-    GStatBuf status;
-} Entry;
-
-static int newest_first(const void *a, const void *b)
-{
-    time_t left = ((const Entry *)a)->status.st_mtime, right = ((const Entry *)b)->status.st_mtime;
-    return (left < right) - (left > right);
-}
-
-static void sweep(const char *folder)
-{
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    g_autoptr(GArray) entries = g_array_new(FALSE, TRUE, sizeof(Entry));
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        Entry entry = {.path = g_build_filename(folder, name, NULL)};
-        g_lstat(entry.path, &entry.status);
-        g_array_append_val(entries, entry);
-    }
-    g_array_sort(entries, newest_first);
-    int64_t bytes = 0;
-    for (guint i = 0; i < entries->len; i++) {
-        const Entry *entry = &g_array_index(entries, Entry, i);
-        if ((bytes += entry->status.st_size) > DISK_BYTES || i >= DISK_ENTRIES)
-            g_unlink(entry->path);
-        g_free(entry->path);
-    }
-}
-
 // The cache only saves time, so a disk that will not take it is no error.
 void cache_flush(void)
 {
@@ -196,7 +187,7 @@ void cache_flush(void)
         // By chance, so that many short runs sweep as often as one long one. Large entries hasten it.
         if (g_random_int_range(0, WRITES_BETWEEN_SWEEPS) <=
             (int)(bytes->len / (DISK_BYTES / 8 / WRITES_BETWEEN_SWEEPS)))
-            sweep(folder);
+            sweep_folder(folder, DISK_BYTES, DISK_ENTRIES);
     }
 }
 

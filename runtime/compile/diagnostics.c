@@ -1,5 +1,6 @@
 // The front end writes `FILE(LINE): error: TEXT`, more lines of that text, the source line, a caret under
-// it, and the instantiations that led there. The assembler writes single lines with no place.
+// it, and the instantiations that led there. The assembler writes single lines with no place, and g++
+// `FILE:LINE:COLUMN: error: TEXT`.
 #include "runtime/compile/diagnostics.h"
 
 #include <stdlib.h>
@@ -66,7 +67,9 @@ static void place_in_source(const Diagnostic *diagnostic, const DiagnosticScene 
 {
     int instantiated = instantiated_at(diagnostic, scene->source_name);
     if (g_strcmp0(diagnostic->file, scene->source_name) == 0) {
-        finding->line = diagnostic->line;
+        const GArray *lines = scene->source_lines;
+        bool is_mapped = lines && diagnostic->line >= 1 && (guint)diagnostic->line <= lines->len;
+        finding->line = is_mapped ? g_array_index(lines, int, diagnostic->line - 1) : diagnostic->line;
         finding->column = diagnostic->column;
         finding_relate(finding, instantiated);
     } else if (diagnostic->file) {
@@ -86,7 +89,9 @@ static void place_in_source(const Diagnostic *diagnostic, const DiagnosticScene 
 // NVRTC sees neither the plan nor the host code, where a kernel or a constant may well be used.
 static bool is_used_elsewhere(const Finding *finding, const Unit *unit)
 {
-    const char *end = strstr(finding->message, "\" was declared but never referenced"), *name = end;
+    const char *end = strstr(finding->message, "\" was declared but never referenced");
+    end = end ? end : strstr(finding->message, "\" was set but never used");
+    const char *name = end;
     while (name && name > finding->message && (g_ascii_isalnum(name[-1]) || name[-1] == '_'))
         name--;
     return end &&
@@ -124,10 +129,12 @@ static void begin(Diagnostic *diagnostic, const GMatchInfo *match)
     g_autofree char *file = g_match_info_fetch_named(match, "file");
     g_autofree char *line = g_match_info_fetch_named(match, "line");
     g_autofree char *text = g_match_info_fetch_named(match, "text");
+    g_autofree char *column = g_match_info_fetch_named(match, "column");
     bool at_end = g_str_has_prefix(g_match_info_get_string(match), "At end of source");
     *diagnostic =
         (Diagnostic){.file = *file ? g_strdup(file) : NULL,
                      .line = at_end ? -1 : (int)strtol(line, NULL, 10),
+                     .column = (int)strtol(column, NULL, 10),
                      .is_error = g_ascii_strcasecmp(severity, "warning") != 0,
                      .text = g_string_append(g_string_new(at_end ? "At the end of the source: " : ""), text),
                      .chain = g_ptr_array_new()};
@@ -142,11 +149,11 @@ void diagnostics_read(const char *log, bool succeeded, const DiagnosticScene *sc
 {
     static GRegex *heading;
     if (!heading)
-        heading =
-            g_regex_new("^(?:(?<file>\\S.*?)\\((?<line>\\d+)\\): |At end of source: |nvrtc: |ptxas[^:]*?\\b|)"
-                        "(?:catastrophic |internal |command-line "
-                        ")?(?<severity>error|warning|fatal|note|remark)(?: #\\S+)? *: (?<text>.*)",
-                        G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+        heading = g_regex_new("^(?:(?<file>\\S.*?)[(:](?<line>\\d+)(?:\\)|:(?<column>\\d+)): |At end of "
+                              "source: |nv(?:rtc|cc): ?|ptxas[^:]*?\\b|)"
+                              "(?:catastrophic |internal |command-line |fatal "
+                              ")?(?<severity>error|warning|fatal|note|remark)(?: #\\S+)? *: (?<text>.*)",
+                              G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     g_auto(GStrv) lines = g_strsplit(log, "\n", 0);
     Diagnostic diagnostic = {0};
     for (GStrv line = lines; *line; line++) {

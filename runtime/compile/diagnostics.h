@@ -11,6 +11,8 @@ typedef struct {
     const Generated *generated; // NULL for the user's own module
     const Schedule *schedule;   // NULL until there is one
     int options_line;
+    const GArray
+        *source_lines; // of int: the source's line for each compiled one; NULL or empty if they are the same
 } DiagnosticScene;
 
 // A compile that failed gives at least one error, whatever its log says.

@@ -63,8 +63,15 @@ static char *shared_mistake(const Architecture *architecture, const LaunchShape 
 {
     const KernelInfo *kernel = shape->kernel;
     int room = architecture->shared_per_block_optin - kernel->static_shared;
-    if (shape->shared >= 0 && shape->shared <= room)
-        return NULL;
+    if (shape->shared >= 0 && shape->shared <= room) {
+        if (!shape->shared_limit || shape->shared <= shape->shared_limit)
+            return NULL;
+        return g_strdup_printf("%s is launched with %s bytes of dynamic shared memory, and may have %s "
+                               "unless it opts in. First call "
+                               "cudaFuncSetAttribute(%s, cudaFuncAttributeMaxDynamicSharedMemorySize, %d).",
+                               kernel->name, grouped(shape->shared).text, grouped(shape->shared_limit).text,
+                               kernel->name, (int)shape->shared);
+    }
     g_autofree char *beside =
         kernel->static_shared ? g_strdup_printf(" beside its %s static", grouped(kernel->static_shared).text)
                               : g_strdup("");
@@ -94,13 +101,13 @@ cudaError_t launch_check(const Architecture *architecture, const LaunchShape *sh
             kernel->max_threads_per_block, threads, threads);
     }
     int resident =
-        mistake || !kernel->cooperative
+        mistake || !shape->cooperative
             ? 0
             : occupancy_blocks(architecture, kernel, threads, shape->shared) * architecture->sm_count;
     if (resident && dim3_volume(shape->grid) > resident) {
         status = cudaErrorCooperativeLaunchTooLarge;
         mistake = g_strdup_printf(
-            "%s synchronises its whole grid, so all %s blocks must be on the GPU at once, and %s "
+            "%s is launched cooperatively, so all %s blocks must be on the GPU at once, and %s "
             "fit. Launch no more than that, and let each thread loop.",
             kernel->name, dim3_shape(shape->grid).text, grouped(resident).text);
     }

@@ -11,6 +11,8 @@ typedef struct {
     int line;
     Dim3 grid, block;
     int64_t shared;
+    bool cooperative;
+    int shared_limit; // what a program has opted in to; 0 for all that there is
 } LaunchShape;
 
 // The status that the launch would get. Any other than success comes with a finding.

@@ -14,6 +14,7 @@ DEFINE_RECORD(Header, header,
     FIELD(Header, text, TEXT))
 
 DEFINE_RECORD(CompileJob, compile_job,
+    FIELD(CompileJob, tool, INT),
     FIELD(CompileJob, name, TEXT),
     FIELD(CompileJob, source, TEXT),
     FIELD(CompileJob, headers, LIST, .record = &header_type),
@@ -120,7 +121,8 @@ static nvrtcProgram create_program(const CompileJob *job)
         }
     }
     g_autofree char *source =
-        job->prelude ? g_strconcat(job->prelude, "\n#pragma nv_hdrstop\n#line 1\n", job->source, NULL)
+        job->prelude ? g_strconcat(job->prelude, nvrtc.set_pch_heap_size ? "\n#pragma nv_hdrstop" : "",
+                                   "\n#line 1\n", job->source, NULL)
                      : g_strdup(job->source);
     nvrtcProgram program = NULL;
     nvrtc.nvrtcCreateProgram(&program, source, job->name, (int)names->len, (const char **)texts->pdata,
@@ -181,6 +183,8 @@ static CompileResult *compile(const CompileJob *job, const char *header_option, 
         g_strv_builder_add(lowered, symbol);
     }
     result->lowered_names = g_strv_builder_end(lowered);
+    result->library = g_bytes_new("", 0);
+    result->lines = g_bytes_new("", 0);
     nvrtc.nvrtcDestroyProgram(&program);
     return result;
 }
@@ -232,6 +236,8 @@ void compile_result_free(CompileResult *result)
     g_free(result->log);
     g_bytes_unref(result->ptx);
     g_bytes_unref(result->cubin);
+    g_bytes_unref(result->library);
+    g_bytes_unref(result->lines);
     g_strfreev(result->lowered_names);
     g_free(result);
 }

@@ -8,7 +8,11 @@ typedef struct Header {
 } Header;
 DECLARE_RECORD(Header, header)
 
+// The others are runtime/host/compiler.h's.
+typedef enum { TOOL_NVRTC, TOOL_HOST, TOOL_HOST_HEADER, TOOL_NVCC } CompileTool;
+
 typedef struct CompileJob {
+    CompileTool tool;
     char *name, *source;
     GPtrArray *headers; // of Header: the user's own; those of runtime/compile/include/ are always there
     // With --gpu-architecture: sm_N for a cubin and PTX, compute_N for PTX alone.
@@ -23,8 +27,9 @@ DECLARE_RECORD(CompileJob, compile_job)
 typedef struct {
     bool succeeded, cancelled;
     char *log;
-    GBytes *ptx, *cubin; // the PTX ends with a NUL; both are empty after a failure
-    GStrv lowered_names; // for each of the job's names
+    GBytes *ptx, *cubin;     // the PTX ends with a NUL; both are empty after a failure
+    GStrv lowered_names;     // for each of the job's names
+    GBytes *library, *lines; // of host code: a shared object, and its LineRows
 } CompileResult;
 
 // Fails only if NVRTC cannot be opened. A source that does not compile is a result.

@@ -196,7 +196,7 @@ Limits *occupancy_limits(const Architecture *architecture, const KernelInfo *ker
         limits->busy_sms = (int)fmin(dim3_volume(grid), architecture->sm_count);
     }
     int most_shared = architecture->shared_per_block_optin;
-    int shared_step = (most_shared / (CHART_POINTS - 1) + 1023) / 1024 * 1024;
+    int shared_step = most_shared / (CHART_POINTS - 1);
     draw(&limits->by_block, &demand, &demand.threads, WARP_SIZE, WARP_SIZE, MAX_THREADS_PER_BLOCK);
     draw(&limits->by_registers, &demand, &demand.registers, 8, 8, MAX_REGISTERS_PER_THREAD);
     draw(&limits->by_shared, &demand, &demand.shared, 0, shared_step, INT_MAX);

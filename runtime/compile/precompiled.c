@@ -1,13 +1,11 @@
 #include "runtime/compile/precompiled.h"
 
 #include <fcntl.h>
-#include <glib/gstdio.h>
-#include <time.h>
 #include <unistd.h>
 
-#define FOLDER_PREFIX "warpbox-pch-"
+#include "runtime/compile/temporary.h"
 
-enum { MAX_KEPT = 4, ABANDONED_SECONDS = 600 };
+enum { MAX_KEPT = 4 };
 
 typedef struct {
     char *key;
@@ -30,41 +28,18 @@ char *precompiled_use(const char *key)
     return NULL;
 }
 
-// Returns the file, opened, or -1.
-static int take_from(const char *folder)
-{
-    g_autofree char *path = g_build_filename(folder, "pch", NULL);
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    g_unlink(path);
-    g_rmdir(folder);
-    return file;
-}
-
-// For a compiler that was killed while it wrote.
-static void sweep_abandoned(void)
-{
-    g_autoptr(GDir) temporary = g_dir_open(g_get_tmp_dir(), 0, NULL);
-    for (const char *name; temporary && (name = g_dir_read_name(temporary));) {
-        g_autofree char *folder = g_build_filename(g_get_tmp_dir(), name, NULL);
-        GStatBuf status;
-        if (g_str_has_prefix(name, FOLDER_PREFIX) && g_lstat(folder, &status) == 0 &&
-            S_ISDIR(status.st_mode) && status.st_uid == getuid() &&
-            time(NULL) - status.st_mtime > ABANDONED_SECONDS)
-            close(take_from(folder));
-    }
-}
-
 char *precompiled_create(void)
 {
-    sweep_abandoned();
-    making = g_dir_make_tmp(FOLDER_PREFIX "XXXXXX", NULL);
+    making = temporary_folder_new();
     return making ? g_strdup_printf("--create-pch=%s/pch", making) : NULL;
 }
 
 void precompiled_adopt(const char *key)
 {
     g_autofree char *folder = g_steal_pointer(&making);
-    int file = take_from(folder);
+    g_autofree char *path = g_build_filename(folder, "pch", NULL);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    temporary_folder_remove(folder);
     if (file >= 0)
         g_queue_push_head(&kept, g_memdup2(&(Precompiled){g_strdup(key), file}, sizeof(Precompiled)));
     if (kept.length > MAX_KEPT) {

@@ -107,7 +107,7 @@ static void read_kernel_line(Reader *reader, const char *line)
 {
     KernelInfo *kernel = reader->kernel;
     if (reader->callee_next)
-        g_hash_table_insert(reader->summary->last_calls, kernel->symbol, symbol_at(line));
+        g_hash_table_insert(reader->summary->last_calls, g_strdup(kernel->symbol), symbol_at(line));
     reader->callee_next = false;
     if (*line == '{') {
         reader->in_parameters = false;
@@ -129,7 +129,8 @@ static void read_kernel_line(Reader *reader, const char *line)
         g_autofree char *callee = symbol_at(rest);
         reader->callee_next = !*callee && !strchr(rest, '(');
         if (*callee)
-            g_hash_table_insert(reader->summary->last_calls, kernel->symbol, g_steal_pointer(&callee));
+            g_hash_table_insert(reader->summary->last_calls, g_strdup(kernel->symbol),
+                                g_steal_pointer(&callee));
     } else if (strstr(line, "%envreg")) {
         kernel->cooperative = true;
     }
@@ -200,7 +201,7 @@ PtxSummary *ptx_summarize(GBytes *ptx, const char *log, const char *source_name)
     *summary = (PtxSummary){.ptx = g_bytes_ref(ptx),
                             .kernels = g_ptr_array_new_with_free_func(kernel_info_type.free),
                             .variables = g_ptr_array_new_with_free_func((GDestroyNotify)variable_free),
-                            .last_calls = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
+                            .last_calls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     const char *text = g_bytes_get_size(ptx) ? g_bytes_get_data(ptx, NULL) : "";
     Reader reader = {.summary = summary, .main_file = main_file_number(text, source_name)};
     g_autoptr(GString) line = g_string_new(NULL);
@@ -209,10 +210,6 @@ PtxSummary *ptx_summarize(GBytes *ptx, const char *log, const char *source_name)
         g_string_append_len(g_string_truncate(line, 0), start, end - start);
         read_line(&reader, line->str, start);
     }
-    // CUB brings an empty kernel of its own.
-    for (guint i = summary->kernels->len; i-- > 0;)
-        if (g_pattern_match_simple("cub::*EmptyKernel*", ((KernelInfo *)summary->kernels->pdata[i])->name))
-            g_ptr_array_remove_index(summary->kernels, i);
     EACH (KernelInfo, kernel, summary->kernels) {
         kernel->constant = reader.constant_bytes;
         kernel->cooperative |= reader.grid_sync_in_function;

@@ -279,7 +279,8 @@ Facts *questions_answer(const Questions *questions, const PtxSummary *answers)
 {
     Facts *facts = facts_new();
     EACH (Subject, subject, questions->types)
-        g_ptr_array_add(facts->types, answer_type(subject, answers));
+        if (answers || !subject->name)
+            g_ptr_array_add(facts->types, answer_type(subject, answers));
     EACH (Subject, subject, questions->constants) {
         Answer value = answer(answers, subject->first);
         Constant *constant = constant_new();

@@ -14,5 +14,5 @@ Questions *questions_new(const Plan *plan, const Unit *unit);
 void questions_free(Questions *questions);
 // NULL if the plan needs nothing from the compiler.
 const Generated *questions_code(const Questions *questions);
-// `answers` is from compiling that code, or NULL if there was none.
+// `answers` is from compiling that code, or NULL, which leaves only the types that need no compiler.
 Facts *questions_answer(const Questions *questions, const PtxSummary *answers);

@@ -44,3 +44,31 @@ char *signature_name(const char *signature)
     return g_strndup(signature,
                      (g_str_has_suffix(signature, ")") ? group_start(signature, end) : end) - signature);
 }
+
+GStrv signature_parameter_types(const char *signature)
+{
+    if (!g_str_has_suffix(signature, ")"))
+        return NULL;
+    g_autoptr(GStrvBuilder) types = g_strv_builder_new();
+    const char *start = group_start(signature, signature + strlen(signature)) + 1;
+    int depth = 0;
+    for (const char *at = start; *at; at++) {
+        depth += (strchr("(<", *at) != NULL) - (strchr(")>", *at) != NULL);
+        if (at > start && (depth < 0 || (depth == 0 && *at == ','))) {
+            g_autofree char *type = g_strstrip(g_strndup(start, at - start));
+            g_strv_builder_add(types, type);
+            start = at + 1;
+        }
+    }
+    return g_strv_builder_end(types);
+}
+
+char *type_pointed_to(const char *type)
+{
+    if (!g_str_has_suffix(type, "*"))
+        return NULL;
+    char *pointee = g_strchomp(g_strndup(type, strlen(type) - 1));
+    while (g_str_has_suffix(pointee, " const") || g_str_has_suffix(pointee, " volatile"))
+        *strrchr(pointee, ' ') = '\0';
+    return pointee;
+}

@@ -8,3 +8,7 @@
 char *symbol_signature(const char *symbol);
 // "scale<float>" for that signature.
 char *signature_name(const char *signature);
+// {"float*", "int"} for it; NULL for a signature that is only a name.
+GStrv signature_parameter_types(const char *signature);
+// "float" for "float const*"; NULL for what is no pointer.
+char *type_pointed_to(const char *type);

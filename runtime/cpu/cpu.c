@@ -8,6 +8,7 @@
 #include "runtime/cpu/execute/launch.h"
 #include "runtime/cpu/module.h"
 #include "runtime/cpu/schedule.h"
+#include "runtime/cpu/services.h"
 #include "runtime/cpu/texture.h"
 
 typedef struct {
@@ -142,6 +143,12 @@ static cudaError_t copy(Device *device, Address to, Address from, size_t bytes, 
                         bool async)
 {
     return copy_rows(cpu_of(device), (Rows){to, 0}, (Rows){from, 0}, bytes, 1, stream, async);
+}
+
+static cudaError_t copy_pitched(Device *device, const RowsCopy *copy)
+{
+    return copy_rows(cpu_of(device), (Rows){copy->to, copy->to_pitch}, (Rows){copy->from, copy->from_pitch},
+                     copy->bytes, copy->rows, copy->stream, copy->async);
 }
 
 static cudaError_t create_array(Device *device, const struct cudaChannelFormatDesc *format, size_t width,
@@ -307,6 +314,7 @@ Device *cpu_open(const Architecture *architecture)
         .allocate = allocate,
         .release = release,
         .copy = copy,
+        .copy_rows = copy_pitched,
         .fill = fill,
         .launch = launch,
         .create_array = create_array,
@@ -327,5 +335,6 @@ Device *cpu_open(const Architecture *architecture)
         .sync = sync_device,
     };
     machine_open(&cpu->machine, &cpu->device);
+    cpu_add_services(&cpu->device, &cpu->machine);
     return &cpu->device;
 }

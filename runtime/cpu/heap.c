@@ -2,7 +2,7 @@
 
 #include "runtime/cpu/lanes.h"
 
-enum { HEAP_BYTES = 8 << 20, HEAP_ALIGN = 16 }; // CUDA's defaults
+enum { HEAP_ALIGN = 16 };
 
 static int compare_offsets(const void *a, const void *b)
 {
@@ -12,7 +12,7 @@ static int compare_offsets(const void *a, const void *b)
 void heap_prepare(Heap *heap, Memory *memory)
 {
     if (!heap->space)
-        heap->space = memory_allocate(memory, MEMORY_DEVICE, HEAP_BYTES);
+        heap->space = memory_allocate(memory, MEMORY_DEVICE, heap->bytes);
     if (!heap->taken)
         heap->taken = g_tree_new(compare_offsets);
 }
@@ -22,7 +22,7 @@ static bool find_gap(Heap *heap, size_t from, size_t bytes)
     GTreeNode *next = g_tree_lower_bound(heap->taken, GSIZE_TO_POINTER(from));
     for (; next && GPOINTER_TO_SIZE(g_tree_node_key(next)) - from < bytes; next = g_tree_node_next(next))
         from = GPOINTER_TO_SIZE(g_tree_node_key(next)) + GPOINTER_TO_SIZE(g_tree_node_value(next));
-    if (HEAP_BYTES - from < bytes)
+    if (heap->bytes - from < bytes)
         return false;
     heap->cursor = from;
     return true;
@@ -30,7 +30,7 @@ static bool find_gap(Heap *heap, size_t from, size_t bytes)
 
 Address heap_allocate(Heap *heap, size_t bytes)
 {
-    if (!heap->space || bytes > HEAP_BYTES)
+    if (!heap->space || bytes > heap->bytes)
         return 0;
     bytes = round_up(MAX(bytes, 1), HEAP_ALIGN);
     Address address = 0;

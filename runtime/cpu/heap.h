@@ -3,11 +3,13 @@
 
 #include "runtime/cpu/memory.h"
 
+enum { DEFAULT_HEAP_BYTES = 8 << 20 };
+
 typedef struct {
     GMutex lock;
     const Allocation *space; // NULL until a kernel needs it
     GTree *taken;            // offset to bytes
-    size_t cursor;
+    size_t bytes, cursor;
 } Heap;
 
 void heap_prepare(Heap *heap, Memory *memory);

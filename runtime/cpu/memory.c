@@ -123,6 +123,22 @@ void memory_release(Memory *memory, Address address)
         unmap_oldest_freed(memory);
 }
 
+void memory_adopt(Memory *memory, Address address, size_t bytes)
+{
+    Allocation adopted = {.address = address,
+                          .bytes = bytes,
+                          .host = (uint8_t *)address,
+                          .capacity = bytes,
+                          .kind = MEMORY_PINNED};
+    g_ptr_array_insert(memory->allocations, (gint)count_up_to(memory, address),
+                       g_memdup2(&adopted, sizeof adopted));
+}
+
+void memory_forget(Memory *memory, Address address)
+{
+    g_free(g_ptr_array_remove_index(memory->allocations, count_up_to(memory, address) - 1));
+}
+
 static uint64_t distance(const Allocation *allocation, Address address)
 {
     if (!allocation)

@@ -27,6 +27,9 @@ Memory memory_open(size_t limit);
 // NULL if there is no room.
 Allocation *memory_allocate(Memory *memory, MemoryKind kind, size_t bytes);
 void memory_release(Memory *memory, Address address);
+// Lets kernels use host memory that stays the host's to free.
+void memory_adopt(Memory *memory, Address address, size_t bytes);
+void memory_forget(Memory *memory, Address address);
 
 // NULL if there is none within `reach`.
 const Allocation *memory_nearest(const Memory *memory, Address address, uint64_t reach);

@@ -27,10 +27,15 @@ static int spawn(pid_t *pid, ChildSetup setup, int channel)
         else if (target <= STDERR_FILENO)
             posix_spawn_file_actions_addopen(&actions, target, "/dev/null", O_RDWR, 0);
     }
+    // A group of its own, so that what it starts is killed with it. The engine makes a session instead.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, setup.on_standard_streams ? 0 : POSIX_SPAWN_SETPGROUP);
     // The running binary itself, even if an upgrade has replaced its file.
-    int status = posix_spawn(pid, "/proc/self/exe", &actions, NULL,
+    int status = posix_spawn(pid, "/proc/self/exe", &actions, &attributes,
                              (char *[]){"warpbox", (char *)setup.role, NULL}, environ);
     posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
     for (size_t i = 0; i < G_N_ELEMENTS(given); i++)
         if (given[i])
             close(given[i]);
@@ -62,14 +67,14 @@ void child_kill(Child *child)
     if (!child->channel)
         return;
     g_clear_pointer(&child->channel, channel_close);
-    kill(child->pid, SIGKILL);
+    kill(-child->pid, SIGKILL);
     g_child_watch_add(child->pid, on_reaped, NULL);
 }
 
 char *child_cause_of_death(Child *child)
 {
     g_clear_pointer(&child->channel, channel_close);
-    kill(child->pid, SIGKILL); // it may only have sent nonsense; one that is dying keeps its own status
+    kill(-child->pid, SIGKILL); // it may only have sent nonsense; one that is dying keeps its own status
     int status = 0;
     waitpid(child->pid, &status, 0);
     return WIFSIGNALED(status) ? g_strdup_printf("was killed by signal %d (%s)", WTERMSIG(status),
@@ -77,13 +82,20 @@ char *child_cause_of_death(Child *child)
                                : g_strdup_printf("exited with status %d", WEXITSTATUS(status));
 }
 
-Channel *child_connect(MessageHandler handler, void *data)
+static void end_group(int signal G_GNUC_UNUSED)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    kill(0, SIGKILL);
+}
+
+Channel *child_connect(MessageHandler handler, bool starts_programs)
+{
+    if (starts_programs)
+        signal(SIGHUP, end_group);
+    prctl(PR_SET_PDEATHSIG, starts_programs ? SIGHUP : SIGKILL);
     // The parent may have died before that took hold, leaving a job behind in the socket.
     struct pollfd channel = {.fd = CHILD_CHANNEL};
     if (poll(&channel, 1, 0) != 0)
         _exit(1);
     fcntl(CHILD_CHANNEL, F_SETFD, FD_CLOEXEC);
-    return channel_open(CHILD_CHANNEL, CHILD_CHANNEL, handler, data);
+    return channel_open(CHILD_CHANNEL, CHILD_CHANNEL, handler, NULL);
 }

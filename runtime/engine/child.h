@@ -27,5 +27,5 @@ void child_kill(Child *child);
 // For one whose channel has ended: "was killed by signal 11 (Segmentation fault)".
 char *child_cause_of_death(Child *child);
 
-// For the child itself, which from then on dies with its parent.
-Channel *child_connect(MessageHandler handler, void *data);
+// For the child itself, which from then on dies with its parent, and takes what it started along.
+Channel *child_connect(MessageHandler handler, bool starts_programs);

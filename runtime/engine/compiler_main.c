@@ -8,8 +8,9 @@
 #include "runtime/engine/child.h"
 #include "runtime/engine/protocol.h"
 #include "runtime/engine/roles.h"
+#include "runtime/host/compiler.h"
 
-#define MAX_COMPILER_BYTES ((rlim_t)8 << 30)
+#define MAX_COMPILER_BYTES ((rlim_t)10 << 30)
 
 static Channel *engine;
 
@@ -18,7 +19,7 @@ static void on_message(void *data G_GNUC_UNUSED, const Message *message)
     if (!message)
         _exit(0);
     g_autoptr(CompileJob) job = message_record(message, &compile_job_type);
-    g_autoptr(CompileResult) result = nvrtc_compile(job, NULL);
+    g_autoptr(CompileResult) result = job->tool == TOOL_NVRTC ? nvrtc_compile(job, NULL) : host_compile(job);
     channel_send(engine, compile_result_message(result));
 }
 
@@ -27,13 +28,21 @@ static void on_cancel(int signal G_GNUC_UNUSED)
     nvrtc_cancel(); // NOLINT(bugprone-signal-handler): it only sets a flag
 }
 
+static rlim_t mapped_bytes(void)
+{
+    g_autofree char *pages = NULL;
+    return g_file_get_contents("/proc/self/statm", &pages, NULL, NULL)
+               ? g_ascii_strtoull(pages, NULL, 10) * getpagesize()
+               : 0;
+}
+
 int compiler_main(int argc G_GNUC_UNUSED, char **argv G_GNUC_UNUSED)
 {
-    engine = child_connect(on_message, NULL);
+    engine = child_connect(on_message, true);
     sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_cancel, .sa_flags = SA_RESTART}, NULL);
-#ifndef __SANITIZE_ADDRESS__
-    setrlimit(RLIMIT_DATA, &(struct rlimit){MAX_COMPILER_BYTES, MAX_COMPILER_BYTES});
-#endif
+    // On top of what is mapped already, which under a sanitizer is terabytes.
+    rlim_t limit = mapped_bytes() + MAX_COMPILER_BYTES;
+    setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit});
     // Each compile frees what the next one needs again, and giving that back to the kernel is slow.
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
     mallopt(M_MMAP_THRESHOLD, 32 << 20);

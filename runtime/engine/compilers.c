@@ -131,7 +131,7 @@ void compilers_init(CompilerEvents given)
 
 const CompilerHello *compilers_hello(void)
 {
-    for (int lane = 0; !hello && lane < LANE_COUNT; lane++)
+    for (int lane = 0; !hello && lane < LANE_BACKGROUND; lane++)
         keep_busy(&compilers[lane]);
     return hello;
 }
@@ -140,7 +140,7 @@ static void ask(Compiler *compiler, const CompileJob *job, const char *key, bool
 {
     g_clear_pointer(&compiler->next, job_free);
     Job next = {message_new("compile", 0, &compile_job_type, job), g_strdup(key), g_strdup(job->name),
-                lasting, .wanted = *key};
+                lasting, .wanted = *key && compiler < compilers + LANE_BACKGROUND};
     compiler->next = g_memdup2(&next, sizeof next);
     keep_busy(compiler);
 }
@@ -158,7 +158,7 @@ void compilers_warm_up(void)
     job->options[0] =
         g_strdup_printf("--gpu-architecture=sm_%d",
                         (int)g_array_index(hello->architectures, double, hello->architectures->len - 1));
-    for (int lane = 0; lane < LANE_COUNT; lane++)
+    for (int lane = 0; lane < LANE_BACKGROUND; lane++)
         if (!compilers[lane].current && !compilers[lane].next)
             ask(&compilers[lane], job, "", false);
 }
@@ -169,8 +169,10 @@ Compiled *compilers_compile(Lane lane, const CompileJob *job, const char *key, b
     if (compiled)
         return compiled;
     Compiler *compiler = &compilers[lane];
-    were_needed = true;
+    were_needed |= lane != LANE_BACKGROUND;
     if (compiler->current && g_str_equal(compiler->current->key, key)) {
+        if (lane == LANE_BACKGROUND)
+            return NULL;
         if (!compiler->current->wanted)
             set_deadline(compiler, limit_seconds * 1000);
         compiler->current->wanted = true;
@@ -184,7 +186,7 @@ void compilers_begin_request(double seconds)
 {
     limit_seconds = seconds;
     were_needed = false;
-    for (Compiler *compiler = compilers; compiler < compilers + LANE_COUNT; compiler++) {
+    for (Compiler *compiler = compilers; compiler < compilers + LANE_BACKGROUND; compiler++) {
         g_clear_pointer(&compiler->next, job_free);
         if (compiler->current && compiler->current->wanted) {
             compiler->current->wanted = false;
@@ -195,7 +197,7 @@ void compilers_begin_request(double seconds)
 
 void compilers_cancel_unwanted(bool at_once)
 {
-    for (Compiler *compiler = compilers; compiler < compilers + LANE_COUNT; compiler++) {
+    for (Compiler *compiler = compilers; compiler < compilers + LANE_BACKGROUND; compiler++) {
         if (!compiler->current || compiler->current->wanted)
             continue;
         if (at_once)

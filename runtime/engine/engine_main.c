@@ -20,7 +20,7 @@ typedef struct {
     Target target;
     Stage stage;
     Message *job;
-    bool worker_is_reusable, has_error;
+    bool worker_is_reusable, has_error, has_status;
     int64_t began; // this stage, in microseconds
     guint time_limit;
     Report *latest; // the last news, for what the run was doing
@@ -46,7 +46,8 @@ static void task_free(Task *task)
 
 static void send_news(const Report *news)
 {
-    engine.task->has_error |= findings_have_error(news->findings);
+    engine.task->has_status |= news->exit_status != EXIT_CLEAN;
+    engine.task->has_error |= findings_have_error(news->findings) || news->program_status != 0;
     channel_send(engine.client, message_new("news", engine.task->id, &report_type, news));
 }
 
@@ -59,7 +60,8 @@ static void finish(Report *news)
 {
     if (engine.task->stage == STAGE_RUNNING)
         news->run_ms = stage_milliseconds();
-    if (!news->exit_status && (engine.task->has_error || findings_have_error(news->findings)))
+    if (!news->exit_status && !engine.task->has_status &&
+        (engine.task->has_error || findings_have_error(news->findings)))
         news->exit_status = EXIT_FINDING;
     news->stage = STAGE_DONE;
     send_news(news);
@@ -132,8 +134,8 @@ static bool choose_target(Task *task)
 // Returns whether there is a job to run.
 static bool build(Task *task)
 {
-    bool is_built =
-        build_advance(task->build, task->target.architecture, task->target.arch, compilers_compile);
+    bool is_built = build_advance(task->build, task->target.architecture, task->target.arch,
+                                  task->target.worker.cpu_arch, compilers_compile);
     compilers_cancel_unwanted(false);
     if (!engine.task || !is_built)
         return false;
@@ -223,13 +225,16 @@ static void on_worker_news(const Message *message, const Output *output)
     send_news(task->latest);
 }
 
-static void on_printed(const char *text, bool is_cut)
+static void on_printed(const char *text, bool is_error, bool is_cut)
 {
+    // A plan's kernels write there only for failed asserts, which become findings.
+    if (is_error && !build_report(engine.task->build)->is_program)
+        return;
     g_autoptr(Report) news = report_new();
-    g_string_append(news->output, text);
+    g_string_append(is_error ? news->errors : news->output, text);
     if (is_cut)
         finding_add(news->findings, SEVERITY_WARNING, "limit", 0,
-                    "The output is cut here, at %s. Print from fewer threads.",
+                    "The output is cut here, at %s. Print less, or from fewer threads.",
                     byte_size(MAX_OUTPUT_BYTES).text);
     send_news(news);
 }

@@ -14,32 +14,34 @@ typedef struct {
     Output *output;
     int fd;
     guint watch;
+    GString *partial; // the start of a character
+    int64_t bytes;
 } Pipe;
 
 struct Output {
     Pipe out, errors;
-    void (*printed)(void *data, const char *text, bool is_cut);
+    void (*printed)(void *data, const char *text, bool is_error, bool is_cut);
     void *data;
-    GString *partial; // the start of a character
-    int64_t printed_bytes;
+
     GString *error_text;
     int64_t error_lines;
 };
 
-static void take_printed(Output *output, const char *bytes, size_t count)
+static void take_printed(Pipe *pipe, const char *bytes, size_t count)
 {
-    if (output->printed_bytes > MAX_OUTPUT_BYTES)
+    if (pipe->bytes > MAX_OUTPUT_BYTES)
         return;
-    GString *text = g_string_append_len(
-        output->partial, bytes, (gssize)MIN(count, (size_t)(MAX_OUTPUT_BYTES - output->printed_bytes)));
-    output->printed_bytes += (int64_t)count;
+    GString *text = g_string_append_len(pipe->partial, bytes,
+                                        (gssize)MIN(count, (size_t)(MAX_OUTPUT_BYTES - pipe->bytes)));
+    pipe->bytes += (int64_t)count;
     const char *end = text->str + text->len, *last = g_utf8_find_prev_char(text->str, end);
     size_t whole = last && *last && g_utf8_get_char_validated(last, end - last) == (gunichar)-2
                        ? (size_t)(last - text->str)
                        : text->len;
     g_autofree char *valid = g_utf8_make_valid(text->str, (gssize)whole);
     g_string_erase(text, 0, (gssize)whole);
-    output->printed(output->data, valid, output->printed_bytes > MAX_OUTPUT_BYTES);
+    pipe->output->printed(pipe->output->data, valid, pipe == &pipe->output->errors,
+                          pipe->bytes > MAX_OUTPUT_BYTES);
 }
 
 // Returns what read() did.
@@ -48,9 +50,9 @@ static ssize_t read_some(Pipe *pipe)
     static char bytes[READ_BYTES];
     Output *output = pipe->output;
     ssize_t count = read(pipe->fd, bytes, sizeof bytes);
-    if (count > 0 && pipe == &output->out) {
-        take_printed(output, bytes, count);
-    } else if (count > 0) {
+    if (count > 0)
+        take_printed(pipe, bytes, count);
+    if (count > 0 && pipe == &output->errors) {
         g_string_append_len(output->error_text, bytes,
                             MIN(count, ERRORS_KEPT - (gssize)output->error_text->len));
         for (ssize_t i = 0; i < count; i++)
@@ -73,18 +75,18 @@ static bool open_pipe(Output *output, Pipe *pipe, int *far_end)
     int ends[2] = {-1, -1};
     bool opened = g_unix_open_pipe(ends, FD_CLOEXEC, NULL);
     *pipe =
-        (Pipe){output, ends[0], opened ? g_unix_fd_add(ends[0], G_IO_IN | G_IO_HUP, on_readable, pipe) : 0};
+        (Pipe){output, ends[0], opened ? g_unix_fd_add(ends[0], G_IO_IN | G_IO_HUP, on_readable, pipe) : 0,
+               .partial = g_string_new(NULL)};
     *far_end = ends[1];
     fcntl(pipe->fd, F_SETPIPE_SZ, READ_BYTES);
     return opened && g_unix_set_fd_nonblocking(pipe->fd, TRUE, NULL);
 }
 
-Output *output_open(void (*printed)(void *data, const char *text, bool is_cut), void *data, int *out,
-                    int *errors)
+Output *output_open(void (*printed)(void *data, const char *text, bool is_error, bool is_cut), void *data,
+                    int *out, int *errors)
 {
     Output *output = g_new(Output, 1);
-    *output = (Output){
-        .printed = printed, .data = data, .partial = g_string_new(NULL), .error_text = g_string_new(NULL)};
+    *output = (Output){.printed = printed, .data = data, .error_text = g_string_new(NULL)};
     bool has_out = open_pipe(output, &output->out, out);
     if (!open_pipe(output, &output->errors, errors) || !has_out)
         g_clear_pointer(&output, output_close);
@@ -97,15 +99,17 @@ void output_close(Output *output)
     g_clear_handle_id(&output->errors.watch, g_source_remove);
     close(output->out.fd);
     close(output->errors.fd);
-    g_string_free(output->partial, TRUE);
+    g_string_free(output->out.partial, TRUE);
+    g_string_free(output->errors.partial, TRUE);
     g_string_free(output->error_text, TRUE);
     g_free(output);
 }
 
 void output_begin_run(Output *output)
 {
-    output->printed_bytes = output->error_lines = 0;
-    g_string_truncate(output->partial, 0);
+    output->out.bytes = output->errors.bytes = output->error_lines = 0;
+    g_string_truncate(output->out.partial, 0);
+    g_string_truncate(output->errors.partial, 0);
     g_string_truncate(output->error_text, 0);
 }
 

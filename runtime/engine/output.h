@@ -1,4 +1,5 @@
-// What a worker writes to its standard output and error: the printf and assert messages of kernels.
+// What a worker writes to its standard output and error: kernels' printf and assert messages, and all that
+// a program prints.
 #pragma once
 
 #include "runtime/report/report.h"
@@ -9,8 +10,8 @@ typedef struct Output Output;
 
 // `printed` gets whole UTF-8 characters, as they come, up to the limit; `is_cut` on the last of those.
 // The two descriptors are the worker's ends, for the caller to close. NULL if there are no pipes to be had.
-Output *output_open(void (*printed)(void *data, const char *text, bool is_cut), void *data, int *out,
-                    int *errors);
+Output *output_open(void (*printed)(void *data, const char *text, bool is_error, bool is_cut), void *data,
+                    int *out, int *errors);
 void output_close(Output *output);
 void output_begin_run(Output *output);
 // Reads what is left in the pipes.

@@ -3,8 +3,9 @@
 //   client to engine:   request (Request, with an id), stop, page (Page)
 //   engine to client:   news (part of a Report, with its request's id), restart (drop the news so far), page
 //   (Page) engine to compiler: compile (CompileJob) compiler to engine: hello (CompilerHello), compiled (a
-//   result, with its PTX and cubin) engine to worker:   open (WorkerSetup), run (PlanJob, with its modules)
-//   worker to engine:   probed, ready (both WorkerState), news (part of a Report), done (RunOutcome)
+//   result, with its PTX and cubin) engine to worker:   open (WorkerSetup), run (PlanJob, with its modules),
+//   program (ProgramJob, likewise) worker to engine:   probed, ready (both WorkerState), news (part of a
+//   Report), done (RunOutcome)
 #pragma once
 
 #include "runtime/gpu/gpu.h"

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "runtime/cpu/cpu.h"
+#include "runtime/cudart/run.h"
 #include "runtime/engine/child.h"
 #include "runtime/engine/protocol.h"
 #include "runtime/engine/roles.h"
@@ -114,6 +115,26 @@ static void run(const Message *message)
         ops_free(ops);
 }
 
+static void end_program(Ops *ops, RunOutcome *outcome)
+{
+    outcome->is_spent = true;
+    ops_finish(ops);
+    channel_send(worker.engine, message_new("done", 0, &run_outcome_type, outcome));
+    for (;;)
+        pause();
+}
+
+static void run_program(const Message *message)
+{
+    ProgramJob *job = message_record(message, &program_job_type);
+    GBytes **parts = (GBytes **)message->parts->pdata;
+    Ops *ops = ops_begin(worker.device, send_news, NULL);
+    if (!load(ops, &worker.module, NULL, parts[PROGRAM_CUBIN], parts[PROGRAM_PTX]))
+        end_program(ops, run_outcome_new());
+    program_run(&(ProgramSetup){ops, job, worker.module.handle, parts,
+                                job->request.once ? NULL : worker.store, end_program});
+}
+
 static void on_message(void *data G_GNUC_UNUSED, const Message *message)
 {
     if (!message)
@@ -123,12 +144,14 @@ static void on_message(void *data G_GNUC_UNUSED, const Message *message)
         open_device(setup);
     } else if (message_is(message, "run") && worker.device) {
         run(message);
+    } else if (message_is(message, "program") && worker.device) {
+        run_program(message);
     }
 }
 
 int worker_main(int argc G_GNUC_UNUSED, char **argv G_GNUC_UNUSED)
 {
-    worker.engine = child_connect(on_message, NULL);
+    worker.engine = child_connect(on_message, false);
     worker.state = worker_state_new();
     worker.store = store_map(CHILD_STORE);
     close(CHILD_STORE);

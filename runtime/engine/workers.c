@@ -67,11 +67,11 @@ static void expect_idleness(void)
     workers.idle_timer = g_timeout_add_seconds(IDLE_SECONDS, on_idle, NULL);
 }
 
-static void on_printed(void *data, const char *text, bool is_cut)
+static void on_printed(void *data, const char *text, bool is_error, bool is_cut)
 {
     const Worker *worker = data;
     if (worker->is_running && !worker->is_abandoned)
-        workers.events.printed(text, is_cut);
+        workers.events.printed(text, is_error, is_cut);
 }
 
 static void on_message(void *data, const Message *message);

@@ -11,7 +11,7 @@ typedef struct {
     void (*progressed)(void); // a worker has probed its GPU, become ready, or become free
     // About the run in progress, unless it was abandoned:
     void (*news)(const Message *news, const Output *output);
-    void (*printed)(const char *text, bool is_cut);
+    void (*printed)(const char *text, bool is_error, bool is_cut);
     void (*done)(RunOutcome *outcome);
     void (*died)(const char *cause);
 } WorkerEvents;

@@ -6,8 +6,10 @@
 #include <glib.h>
 #include <stdbool.h>
 
-// Newer headers rename this to a symbol that drivers before 12.8 lack.
+// Newer headers rename these to symbols that older drivers lack.
 #undef cuEventElapsedTime
+#undef cuMemPrefetchAsync
+CUresult cuMemPrefetchAsync(CUdeviceptr devPtr, size_t count, CUdevice dstDevice, CUstream hStream);
 CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd);
 
 // clang-format off
@@ -24,6 +26,8 @@ CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd);
     X(cuStreamCreateWithPriority) X(cuStreamDestroy) X(cuStreamWaitEvent) X(cuStreamSynchronize) \
     X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventQuery) X(cuEventElapsedTime) \
     X(cuEventSynchronize) \
+    X(cuMemcpy2DUnaligned) X(cuMemsetD2D8Async) X(cuMemHostRegister) X(cuMemHostUnregister) \
+    X(cuMemPrefetchAsync) X(cuStreamQuery) X(cuLaunchHostFunc) X(cuCtxGetLimit) \
     X(cuGraphCreate) X(cuGraphAddKernelNode) X(cuGraphInstantiateWithFlags) X(cuGraphExecDestroy) X(cuGraphDestroy)
 // clang-format on
 
@@ -34,6 +38,9 @@ typedef struct {
 } Driver;
 
 extern Driver driver;
+
+// The first parameter of the device interface, of no use where there is only one GPU to a process.
+#define SELF Device *device G_GNUC_UNUSED
 
 // Opens libcuda and calls cuInit, once.
 bool driver_open(GError **error);

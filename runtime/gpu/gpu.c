@@ -3,12 +3,11 @@
 
 #include "runtime/gpu/driver.h"
 #include "runtime/gpu/memory.h"
+#include "runtime/gpu/services.h"
 #include "runtime/gpu/texture.h"
 
 // The driver's default of 1 MiB drops the oldest lines of a few thousand threads without a word.
 enum { PRINTF_BUFFER_BYTES = 32 << 20 };
-
-#define SELF Device *device G_GNUC_UNUSED
 
 static CUcontext context;
 static GHashTable *prepared; // from each kernel that is ready to launch to its module
@@ -130,9 +129,14 @@ static cudaError_t wait_for_event(SELF, DeviceStream *stream, DeviceEvent *event
     return runtime_status(driver.cuStreamWaitEvent((CUstream)stream, (CUevent)event, 0));
 }
 
+static void enter(SELF)
+{
+    driver.cuCtxSetCurrent(context);
+}
+
 static cudaError_t query(SELF, DeviceEvent *event)
 {
-    driver.cuCtxSetCurrent(context); // this may be the calling thread's first CUDA call
+    enter(device); // this may be the calling thread's first CUDA call
     return runtime_status(driver.cuEventQuery((CUevent)event));
 }
 
@@ -193,8 +197,11 @@ Device *gpu_open(int number, const GpuInfo *info, GError **error)
         .sync_event = sync_event,
         .sync_stream = sync_stream,
         .sync = sync_device,
+        .enter = enter,
     };
     gpu_add_textures(&device);
+    gpu_add_services(&device, gpu);
+    device.driver_version = info->driver_version;
     device.architecture = &info->architecture;
     device.reads_pageable = reads_pageable;
     return &device;

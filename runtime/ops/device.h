@@ -40,6 +40,13 @@ typedef struct {
     bool async;
 } ArrayCopy;
 
+typedef struct {
+    Address to, from;
+    size_t to_pitch, from_pitch, bytes, rows;
+    DeviceStream *stream;
+    bool async;
+} RowsCopy;
+
 // Only the CPU device calls these: from inside launch, on the thread that called it.
 typedef struct {
     void (*incident)(void *data, const Incident *incident);
@@ -53,6 +60,7 @@ struct Device {
     const Architecture *architecture;
     bool checks_accesses; // it reports overruns itself, so buffers need no guard zones
     bool reads_pageable;  // kernels may use any host memory
+    int driver_version;   // 0 if there is no driver
     DeviceObserver observer;
 
     cudaError_t (*load_module)(Device *, GBytes *cubin, GBytes *ptx, DeviceModule **module);
@@ -73,10 +81,12 @@ struct Device {
     cudaError_t (*launch)(Device *, const DeviceLaunch *launch);
 
     // A height of 0 makes a 1-D array.
-    cudaError_t (*create_array)(Device *, const struct cudaChannelFormatDesc *format, size_t width, size_t height, cudaArray_t *array);
+    cudaError_t (*create_array)(Device *, const struct cudaChannelFormatDesc *format, size_t width,
+                                size_t height, cudaArray_t *array);
     void (*destroy_array)(Device *, cudaArray_t array);
     cudaError_t (*copy_array)(Device *, const ArrayCopy *copy);
-    cudaError_t (*create_texture)(Device *, const struct cudaResourceDesc *resource, const struct cudaTextureDesc *sampling, cudaTextureObject_t *texture);
+    cudaError_t (*create_texture)(Device *, const struct cudaResourceDesc *resource,
+                                  const struct cudaTextureDesc *sampling, cudaTextureObject_t *texture);
     void (*destroy_texture)(Device *, cudaTextureObject_t texture);
 
     cudaError_t (*create_stream)(Device *, bool nonblocking, int priority, DeviceStream **stream);
@@ -92,4 +102,20 @@ struct Device {
     cudaError_t (*sync_event)(Device *, DeviceEvent *event);
     cudaError_t (*sync_stream)(Device *, DeviceStream *stream);
     cudaError_t (*sync)(Device *);
+
+    // The rest serve whole programs. Each of their threads enters before its first call.
+    void (*enter)(Device *);
+    cudaError_t (*copy_rows)(Device *, const RowsCopy *copy);
+    cudaError_t (*fill_rows)(Device *, Address to, size_t pitch, uint8_t value, size_t bytes, size_t rows,
+                             DeviceStream *stream);
+    cudaError_t (*adopt_host)(Device *, Address address, size_t bytes); // cuMemHostRegister
+    void (*forget_host)(Device *, Address address);
+    cudaError_t (*prefetch)(Device *, Address address, size_t bytes, bool to_device, DeviceStream *stream);
+    cudaError_t (*query_stream)(Device *, DeviceStream *stream);
+    cudaError_t (*call_host)(Device *, DeviceStream *stream, void (*function)(void *), void *data);
+    cudaError_t (*attribute)(Device *, int which, int *value);          // a cudaDeviceAttr
+    cudaError_t (*limit)(Device *, int which, size_t *value, bool set); // a cudaLimit
+    size_t (*free_memory)(Device *);
+    // Of a kernel that we did not compile.
+    void (*measure_kernel)(Device *, DeviceKernel *kernel, int *registers, int *static_shared);
 };

@@ -83,7 +83,11 @@ static void on_incident(void *data, const Incident *seen)
 {
     Ops *ops = data;
     g_autoptr(GArray) buffers = g_array_new(FALSE, FALSE, sizeof(NamedRange));
-    EACH (Allocation, allocation, ops->allocations) {
+    g_autoptr(GPtrArray) allocations = ops_allocations(ops);
+    for (GList *link = ops->freed.head; link; link = link->next)
+        if (!allocation_at(ops, ((Allocation *)link->data)->address))
+            g_ptr_array_add(allocations, link->data);
+    EACH (Allocation, allocation, allocations) {
         NamedRange range = {allocation->name, allocation->address, allocation->bytes,
                             allocation->element_bytes, allocation->line};
         g_array_append_val(buffers, range);
@@ -94,7 +98,7 @@ static void on_incident(void *data, const Incident *seen)
     Incident incident = *seen;
     if (ops->scene_is_own || !incident.line)
         incident.line = scene.line;
-    ops->saw_fatal_incident |= incident.kind != INCIDENT_OVERRUN;
+    ops->saw_fatal_incident |= incident.kind >= INCIDENT_WILD;
     g_autoptr(GPtrArray) findings = findings_new();
     incident_explain(&incident, &scene, findings);
     ops_report(ops, findings);

@@ -10,14 +10,15 @@ enum { FIRST_GUARD_WORD = 0x7FF67F81, GUARD_WORDS = 120 };
 
 static void fill_zones(Ops *ops, const Allocation *allocation)
 {
-    ops_own_fill(ops, allocation->line, allocation->address - GUARD_BEFORE, GUARD_BEFORE, allocation->guard);
-    ops_own_fill(ops, allocation->line, allocation->address + allocation->bytes, GUARD_AFTER,
+    ops_own_fill(ops, allocation->line, allocation->address - allocation->guard_before,
+                 allocation->guard_before, allocation->guard);
+    ops_own_fill(ops, allocation->line, allocation->address + allocation->bytes, allocation->guard_after,
                  allocation->guard);
 }
 
 void guards_set(Ops *ops, Allocation *allocation)
 {
-    allocation->guard = FIRST_GUARD_WORD + ops->allocations->len % GUARD_WORDS;
+    allocation->guard = FIRST_GUARD_WORD + g_tree_nnodes(ops->allocations) % GUARD_WORDS;
     fill_zones(ops, allocation);
 }
 
@@ -45,9 +46,10 @@ static void explain(Ops *ops, const Allocation *allocation, int64_t first_byte, 
         g_string_append_printf(message, ", or another launch that was given %s,", allocation->name);
     g_string_append_printf(message, " wrote %s[%" PRId64 "]", allocation->name, first);
     if (last > first)
-        g_string_append_printf(
-            message, " to %s[%" PRId64 "]%s", allocation->name, last,
-            last_byte >= (int64_t)allocation->bytes + GUARD_AFTER - 8 ? " and perhaps beyond" : "");
+        g_string_append_printf(message, " to %s[%" PRId64 "]%s", allocation->name, last,
+                               last_byte >= (int64_t)(allocation->bytes + allocation->guard_after) - 8
+                                   ? " and perhaps beyond"
+                                   : "");
     g_string_append_printf(message, ", %s. ", first < 0 ? "before its start" : "past its end");
     if (first >= 0 && oversized)
         g_string_append_printf(
@@ -89,17 +91,20 @@ static bool check_zone(Ops *ops, const Allocation *allocation, int64_t offset, s
     return true;
 }
 
+void guards_check(Ops *ops, Allocation *allocation)
+{
+    if (!allocation->guard || ops->fault || allocation->guards_seen_at == ops->launch_count)
+        return;
+    bool before = check_zone(ops, allocation, -(int64_t)allocation->guard_before, allocation->guard_before);
+    if (check_zone(ops, allocation, (int64_t)allocation->bytes, allocation->guard_after) || before)
+        fill_zones(ops, allocation);
+    g_array_set_size(allocation->launches, 0);
+    allocation->guards_seen_at = ops->launch_count;
+}
+
 void ops_check_guards(Ops *ops)
 {
-    if (!ops->last_launch.kernel)
-        return;
-    EACH (Allocation, allocation, ops->allocations) {
-        if (!allocation->guard || ops->fault)
-            continue;
-        bool before = check_zone(ops, allocation, -GUARD_BEFORE, GUARD_BEFORE);
-        if (check_zone(ops, allocation, (int64_t)allocation->bytes, GUARD_AFTER) || before)
-            fill_zones(ops, allocation);
-        g_array_set_size(allocation->launches, 0);
-    }
-    ops->last_launch.kernel = NULL;
+    g_autoptr(GPtrArray) allocations = ops_allocations(ops);
+    EACH (Allocation, allocation, allocations)
+        guards_check(ops, allocation);
 }

@@ -1,23 +1,22 @@
 #include "runtime/ops/state.h"
+#include "runtime/ops/status.h"
 
-static void note_reach(Ops *ops, const LaunchShape *shape, Address address, guint argument)
+static void note_reach(Ops *ops, const LaunchShape *shape, Allocation *allocation, guint argument)
 {
-    EACH (Allocation, allocation, ops->allocations) {
-        if (address < allocation->address || address >= allocation->address + allocation->bytes)
-            continue;
-        for (guint i = 0; i < allocation->launches->len; i++)
-            if (g_array_index(allocation->launches, LaunchShape, i).line == shape->line)
-                return;
-        g_array_append_vals(allocation->launches, shape, 1);
-        if (allocation->kind == MEMORY_PAGEABLE)
-            ops_find(ops, ops->device->reads_pageable ? SEVERITY_WARNING : SEVERITY_ERROR, "host-pointer",
-                     shape->line,
-                     "Argument %u of %s points into %s, which is pageable host memory: %s. Copy it into a "
-                     "device buffer, or make it pinned.",
-                     argument + 1, shape->kernel->name, allocation->name,
-                     ops->device->reads_pageable ? "this GPU can reach it, but most fault"
-                                                 : "a kernel that uses it faults");
-    }
+    allocation->may_be_written = true;
+    ops->may_hide_pointers |= allocation->kind != MEMORY_DEVICE;
+    for (guint i = 0; i < allocation->launches->len; i++)
+        if (g_array_index(allocation->launches, LaunchShape, i).line == shape->line)
+            return;
+    g_array_append_vals(allocation->launches, shape, 1);
+    if (allocation->kind == MEMORY_PAGEABLE)
+        ops_find(ops, ops->device->reads_pageable ? SEVERITY_WARNING : SEVERITY_ERROR, "host-pointer",
+                 shape->line,
+                 "Argument %u of %s points into %s, which is pageable host memory: %s. Copy it into a device "
+                 "buffer, or make it pinned.",
+                 argument + 1, shape->kernel->name, allocation->name,
+                 ops->device->reads_pageable ? "this GPU can reach it, but most fault"
+                                             : "a kernel that uses it faults");
 }
 
 // Pointers inside structs count too, so every aligned word is tried.
@@ -29,7 +28,9 @@ static void scan_arguments(Ops *ops, const LaunchRequest *request)
              at += sizeof(Address)) {
             Address word;
             memcpy(&word, (char *)request->arguments[argument] + at, sizeof word);
-            note_reach(ops, &request->shape, word, argument);
+            Allocation *allocation = allocation_at(ops, word);
+            if (allocation)
+                note_reach(ops, &request->shape, allocation, argument);
         }
     }
 }
@@ -45,19 +46,17 @@ cudaError_t ops_launch(Ops *ops, const LaunchRequest *request)
     } else {
         scan_arguments(ops, request);
         ops->last_launch = *shape;
+        ops->launch_count++;
     }
     ops->scene = (IncidentScene){shape->kernel->name, shape->line, shape->grid, shape->block,
                                  .dynamic_shared = shape->shared};
-    DeviceLaunch launch = {request->kernel,
-                           shape->grid,
-                           shape->block,
-                           shape->shared,
-                           request->stream->handle,
-                           request->arguments,
-                           shape->kernel->cooperative};
+    DeviceLaunch launch = {request->kernel,         shape->grid,        shape->block,      shape->shared,
+                           request->stream->handle, request->arguments, shape->cooperative};
+    Launch *entry = launch_describe(device->architecture, shape, request->stream->name);
+    entry->status = refusal ? g_strdup(status_name(refusal)) : NULL;
     Timed *timed = timeline_begin(
-        ops, timeline_operation(shape->line, "launch", shape->kernel->name, request->stream, 0),
-        launch_describe(device->architecture, shape, request->stream->name), request->stream);
+        ops, timeline_operation(shape->line, "launch", shape->kernel->name, request->stream, 0), entry,
+        request->stream);
     cudaError_t status = refusal ? refusal : device->launch(device, &launch);
     timeline_end(ops, timed, request->stream, status);
     // The CPU device has finished by now, so its fault is put down to this launch and no later one.

@@ -41,13 +41,19 @@ static void *tick(void *data)
     return NULL;
 }
 
+static int by_address(const void *a, const void *b)
+{
+    return ((Address)a > (Address)b) - ((Address)a < (Address)b);
+}
+
 Ops *ops_begin(Device *device, NewsSender send, void *data)
 {
     Ops *ops = g_new(Ops, 1);
     *ops = (Ops){.device = device,
-                 .allocations = g_ptr_array_new(),
+                 .allocations = g_tree_new(by_address),
+                 .order = order_new(),
                  .streams = g_ptr_array_new(),
-                 .events = g_ptr_array_new(),
+                 .events = g_hash_table_new(NULL, NULL),
                  .default_stream.name = "default",
                  .reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                  .send = send,
@@ -56,6 +62,7 @@ Ops *ops_begin(Device *device, NewsSender send, void *data)
                  .idle_events = g_ptr_array_new()};
     g_mutex_init(&ops->lock);
     g_cond_init(&ops->wake);
+    order_add_stream(&ops->order, &ops->default_stream);
     ops_observe(ops);
     ops_settle(ops, 0, device->create_stream(device, true, 0, &ops->own_stream), "Making a stream");
     ops->ticker = g_thread_new("news", tick, ops);
@@ -80,27 +87,22 @@ void ops_free(Ops *ops)
     for (size_t i = 0; i < G_N_ELEMENTS(ops->scratch); i++)
         if (ops->scratch[i].address)
             device->release(device, ops->scratch[i].kind, ops->scratch[i].address);
-    EACH (Allocation, allocation, ops->allocations)
-        allocation_release(ops, allocation);
-    EACH (Stream, stream, ops->streams) {
-        device->destroy_stream(device, stream->handle);
-        g_free(stream->name);
-        g_free(stream);
-    }
-    EACH (Event, event, ops->events) {
-        g_ptr_array_add(ops->idle_events, event->handle);
-        g_free(event->name);
-        g_free(event);
-    }
+    memory_end(ops);
+    while (ops->streams->len)
+        ops_destroy_stream(ops, ops->streams->pdata[0]);
+    g_autofree Event **events = (Event **)g_hash_table_get_keys_as_array(ops->events, NULL);
+    for (Event **event = events; *event; event++)
+        ops_destroy_event(ops, *event);
     if (ops->origin)
         g_ptr_array_add(ops->idle_events, ops->origin);
     EACH (DeviceEvent, event, ops->idle_events)
         device->destroy_event(device, event);
     if (ops->own_stream)
         device->destroy_stream(device, ops->own_stream);
-    g_ptr_array_unref(ops->allocations);
+    order_remove_stream(&ops->order, &ops->default_stream);
+    order_clear(&ops->order);
     g_ptr_array_unref(ops->streams);
-    g_ptr_array_unref(ops->events);
+    g_hash_table_unref(ops->events);
     g_ptr_array_unref(ops->idle_events);
     g_hash_table_unref(ops->reported);
     report_free(ops->news);
@@ -119,6 +121,23 @@ cudaError_t ops_fault(const Ops *ops)
     return ops->fault;
 }
 
+void ops_allow_unseen_work(Ops *ops)
+{
+    ops->has_unseen_work = true;
+}
+
+int64_t ops_finding_count(const Ops *ops)
+{
+    return ops->finding_count;
+}
+
+void ops_send_news(Ops *ops)
+{
+    g_mutex_lock(&ops->lock);
+    send_news(ops);
+    g_mutex_unlock(&ops->lock);
+}
+
 Report *ops_lock_news(Ops *ops)
 {
     g_mutex_lock(&ops->lock);
@@ -133,6 +152,7 @@ void ops_unlock_news(Ops *ops)
 void ops_report(Ops *ops, GPtrArray *findings)
 {
     Report *news = ops_lock_news(ops);
+    ops->finding_count += findings->len;
     while (findings->len) {
         g_autoptr(Finding) finding = g_ptr_array_steal_index(findings, 0);
         char *place = g_strdup_printf("%s %d", finding->kind, finding->line);
@@ -150,14 +170,15 @@ void ops_report(Ops *ops, GPtrArray *findings)
     ops_unlock_news(ops);
 }
 
-void ops_find(Ops *ops, const char *severity, const char *kind, int line, const char *format, ...)
+void ops_find_related(Ops *ops, const char *severity, const char *kind, int line, int related_line,
+                      const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autoptr(GPtrArray) findings = findings_new();
-    finding_add(findings, severity, kind, line, "%s", message);
+    finding_relate(finding_add(findings, severity, kind, line, "%s", message), related_line);
     ops_report(ops, findings);
 }
 

@@ -1,7 +1,7 @@
 // What the files of ops share. Nothing outside runtime/ops/ includes this.
 #pragma once
 
-#include "runtime/ops/ops.h"
+#include "runtime/ops/order.h"
 
 // An operation between its two timing events.
 typedef struct {
@@ -9,12 +9,21 @@ typedef struct {
     Launch *launch; // NULL for a copy or memset
     DeviceEvent *start, *end;
     bool is_queued; // both events are recorded
+    int place;      // in the order's history
 } Timed;
 
 struct Ops {
     Device *device;
     cudaError_t fault;
-    GPtrArray *allocations, *streams, *events;
+    bool has_unseen_work;
+    bool may_hide_pointers; // a kernel was given memory that the host can write, and so any pointer
+    GTree *allocations;     // by address
+    GQueue freed;           // of Allocation, the last freed first
+    int64_t bytes_held[2];  // on the GPU, and on the host
+    int64_t launch_count, elapsed_count, finding_count;
+    GPtrArray *streams;
+    GHashTable *events;
+    Order order;
     Stream default_stream;
     DeviceStream *own_stream;
     Allocation scratch[2]; // by MemoryKind: device and pinned
@@ -42,12 +51,10 @@ struct Ops {
     double progress;
 };
 
-// Passes a device's status through: a fault ends the run, and each failure gets a finding.
-cudaError_t ops_settle(Ops *ops, int line, cudaError_t status, const char *what);
 void ops_observe(Ops *ops);
 
 // Returns NULL past MAX_TIMED_OPERATIONS. It takes the operation and the launch.
-Timed *timeline_begin(Ops *ops, Operation *operation, Launch *launch, const Stream *stream);
+Timed *timeline_begin(Ops *ops, Operation *operation, Launch *launch, Stream *stream);
 void timeline_end(Ops *ops, Timed *timed, const Stream *stream, cudaError_t status);
 Operation *timeline_operation(int line, const char *kind, const char *label, const Stream *stream,
                               int64_t bytes);
@@ -55,6 +62,10 @@ Operation *timeline_operation(int line, const char *kind, const char *label, con
 void timeline_collect(Ops *ops);
 void timeline_abandon(Ops *ops);
 
-enum { GUARD_BEFORE = 4 << 10, GUARD_AFTER = 64 << 10 };
 void guards_set(Ops *ops, Allocation *allocation);
-void allocation_release(Ops *ops, Allocation *allocation);
+void guards_check(Ops *ops, Allocation *allocation);
+// The live one that holds the address or ends at it, or NULL.
+Allocation *allocation_at(const Ops *ops, Address address);
+void memory_end(Ops *ops);
+// What the host knows to have finished once it has waited for the stream.
+const GArray *stream_end(Ops *ops, Stream *stream);

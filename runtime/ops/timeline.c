@@ -34,7 +34,7 @@ static void timed_free(Ops *ops, Timed *timed)
     g_free(timed);
 }
 
-Timed *timeline_begin(Ops *ops, Operation *operation, Launch *launch, const Stream *stream)
+Timed *timeline_begin(Ops *ops, Operation *operation, Launch *launch, Stream *stream)
 {
     if (ops->operation_count == MAX_TIMED_OPERATIONS)
         ops_find(ops, SEVERITY_NOTE, "limit", operation->line,
@@ -43,6 +43,8 @@ Timed *timeline_begin(Ops *ops, Operation *operation, Launch *launch, const Stre
     Timed *timed = g_new(Timed, 1);
     *timed = (Timed){.operation = operation, .launch = launch};
     g_mutex_lock(&ops->lock);
+    bool is_refused = launch && launch->status;
+    timed->place = is_refused ? -1 : order_issue(&ops->order, stream, &ops->default_stream, operation);
     if (ops->operation_count++ < MAX_TIMED_OPERATIONS) {
         timed->start = take_event(ops);
         timed->end = take_event(ops);
@@ -68,7 +70,7 @@ void timeline_end(Ops *ops, Timed *timed, const Stream *stream, cudaError_t stat
     // After a fault the launch may be the cause, so it stays in flight to be named.
     if (status != cudaSuccess && !status_is_fault(status)) {
         g_clear_pointer(&timed->operation->operation, g_free);
-        if (timed->launch)
+        if (timed->launch && !timed->launch->status)
             timed->launch->status = g_strdup(status_name(status));
     }
     timed->is_queued = true;
@@ -89,6 +91,8 @@ void timeline_collect(Ops *ops)
             device->elapsed(device, timed->start, timed->end, &ms);
             operation->start_ms = MAX(operation->start_ms, 0);
             operation->end_ms = operation->start_ms + ms;
+            if (timed->place >= 0)
+                g_array_index(ops->order.history, Issued, timed->place).ms = MAX(ms, 1e-6);
             g_ptr_array_add(ops->news->timeline, g_steal_pointer(&timed->operation));
         }
         if (timed->launch) {

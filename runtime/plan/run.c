@@ -74,7 +74,7 @@ static bool prepare(Runner *runner)
     runner->streams[DEFAULT_STREAM] = ops_default_stream(runner->ops);
     for (guint i = DEFAULT_STREAM + 1; i < schedule->streams->len; i++) {
         const PlanStream *stream = schedule->streams->pdata[i];
-        if (!(runner->streams[i] = ops_create_stream(runner->ops, 0, stream->name, stream->nonblocking)))
+        if (!(runner->streams[i] = ops_create_stream(runner->ops, 0, stream->name, stream->nonblocking, 0)))
             return false;
     }
     for (guint i = 0; i < schedule->events->len; i++)
@@ -83,7 +83,7 @@ static bool prepare(Runner *runner)
     return true;
 }
 
-static void run_launch(Runner *runner, const Action *action, const Stream *stream)
+static void run_launch(Runner *runner, const Action *action, Stream *stream)
 {
     const LoadedRoutine *loaded = &runner->routines[action->routine->index];
     const GArray *offsets = loaded->info->parameter_offsets;
@@ -91,7 +91,8 @@ static void run_launch(Runner *runner, const Action *action, const Stream *strea
     for (guint i = 0; i < offsets->len; i++)
         arguments[i] =
             loaded->packed + action->instance * loaded->stride + (size_t)g_array_index(offsets, double, i);
-    LaunchRequest request = {{loaded->info, action->step->line, action->grid, action->block, action->shared},
+    LaunchRequest request = {{loaded->info, action->step->line, action->grid, action->block, action->shared,
+                              .cooperative = loaded->info->cooperative},
                              loaded->kernel,
                              stream,
                              arguments};
@@ -109,7 +110,7 @@ static int64_t bytes_from(Pointer pointer)
     return (int64_t)pointer.allocation->bytes - pointer.offset;
 }
 
-static void run_copy(Runner *runner, const Action *action, const Stream *stream)
+static void run_copy(Runner *runner, const Action *action, Stream *stream)
 {
     const Step *step = action->step;
     Pointer to = pointer_to(runner, action->to), from = pointer_to(runner, action->from);
@@ -122,15 +123,27 @@ static void run_copy(Runner *runner, const Action *action, const Stream *stream)
                  counted(bytes_from(from), "byte").text);
     else
         ops_copy(runner->ops, step->line, to, from,
-                 step->bytes.text ? action->bytes : MAX(MIN(bytes_from(to), bytes_from(from)), 0), stream);
+                 one_row(step->bytes.text ? action->bytes
+                                          : MAX(MIN(bytes_from(to), bytes_from(from)), !both_inside)),
+                 stream);
+}
+
+static void run_elapsed(Runner *runner, const Action *action)
+{
+    const Event *from = runner->events[action->event], *to = runner->events[action->later_event];
+    int line = action->step->line;
+    double ms;
+    if (ops_sync_event(runner->ops, line, from) == cudaSuccess &&
+        ops_sync_event(runner->ops, line, to) == cudaSuccess)
+        ops_elapsed(runner->ops, line, from, to, &ms);
 }
 
 static bool run_action(Runner *runner, const Action *action)
 {
     Ops *ops = runner->ops;
     const Step *step = action->step;
-    const Stream *named = action->stream == NO_STREAM ? NULL : runner->streams[action->stream];
-    const Stream *stream = named ? named : ops_default_stream(ops);
+    Stream *named = action->stream == NO_STREAM ? NULL : runner->streams[action->stream];
+    Stream *stream = named ? named : ops_default_stream(ops);
     switch (step->kind) {
     case STEP_BUFFER:
         return step->file ? run_file_load(runner, action->to.buffer)
@@ -140,15 +153,13 @@ static bool run_action(Runner *runner, const Action *action)
     case STEP_COPY: run_copy(runner, action, named); break;
     case STEP_MEMSET: {
         Pointer to = pointer_to(runner, action->to);
-        ops_memset(ops, step->line, to, action->byte_value, step->bytes.text ? action->bytes : bytes_from(to),
-                   named);
+        ops_memset(ops, step->line, to, action->byte_value, 1,
+                   one_row(step->bytes.text ? action->bytes : bytes_from(to)), named);
         break;
     }
     case STEP_RECORD: ops_record(ops, step->line, runner->events[action->event], stream); break;
     case STEP_WAIT: ops_wait(ops, step->line, stream, runner->events[action->event]); break;
-    case STEP_ELAPSED:
-        ops_elapsed(ops, step->line, runner->events[action->event], runner->events[action->later_event]);
-        break;
+    case STEP_ELAPSED: run_elapsed(runner, action); break;
     case STEP_SYNC: ops_sync(ops, step->line, named); break;
     case STEP_SLEEP:
         ops_doing(ops, step->line, "the sleep");
@@ -189,7 +200,7 @@ void plan_run(Ops *ops, const PlanJob *job, DeviceModule *module, DeviceModule *
     g_assert(schedule); // the engine has made the same one
     g_autofree Allocation **allocations = g_new0(Allocation *, schedule->buffers->len);
     g_autofree Allocation **stand_ins = g_new0(Allocation *, schedule->buffers->len);
-    g_autofree const Stream **streams = g_new0(const Stream *, schedule->streams->len);
+    g_autofree Stream **streams = g_new0(Stream *, schedule->streams->len);
     g_autofree Event **events = g_new0(Event *, schedule->events->len);
     g_autofree LoadedRoutine *routines = g_new0(LoadedRoutine, schedule->routines->len);
     Runner runner = {ops,         job,       schedule, module, plan_module,

@@ -21,7 +21,7 @@ typedef struct {
     // By their index in the schedule:
     Allocation **allocations;
     Allocation **stand_ins; // device copies of pageable buffers, made when an expression needs one
-    const Stream **streams;
+    Stream **streams;
     Event **events;
     LoadedRoutine *routines;
 } Runner;

@@ -28,7 +28,8 @@ DEFINE_RECORD(KernelInfo, kernel_info,
     FIELD(KernelInfo, bound_threads, INT, PRIVATE),
     FIELD(KernelInfo, cooperative, BOOL, IF_SET),
     FIELD(KernelInfo, parameter_sizes, NUMBERS, PRIVATE),
-    FIELD(KernelInfo, parameter_offsets, NUMBERS, PRIVATE))
+    FIELD(KernelInfo, parameter_offsets, NUMBERS, PRIVATE),
+    FIELD(KernelInfo, parameter_types, TEXTS, PRIVATE))
 
 DEFINE_RECORD(Occupancy, occupancy,
     FIELD(Occupancy, blocks_per_sm, INT),
@@ -124,6 +125,12 @@ DEFINE_RECORD(BufferInfo, buffer_info,
     FIELD(BufferInfo, first_changed, INT64, PRIVATE),
     FIELD(BufferInfo, kept, INT64, PRIVATE))
 
+DEFINE_RECORD(ApiCall, api_call,
+    FIELD(ApiCall, line, INT),
+    FIELD(ApiCall, name, TEXT),
+    FIELD(ApiCall, arguments, TEXT),
+    FIELD(ApiCall, result, TEXT))
+
 DEFINE_RECORD(LetValue, let_value,
     FIELD(LetValue, name, TEXT),
     FIELD(LetValue, line, INT),
@@ -147,7 +154,13 @@ DEFINE_RECORD(Report, report,
     FIELD(Report, buffers, LIST, .record = &buffer_info_type),
     FIELD(Report, lets, LIST, .record = &let_value_type),
     {.name = "stdout", .offset = offsetof(Report, output), .type = FIELD_LOG},
+    {.name = "stderr", .offset = offsetof(Report, errors), .type = FIELD_LOG, IF_SET},
+    FIELD(Report, calls, LIST, IF_SET, .record = &api_call_type),
     FIELD(Report, exit_status, INT),
+    FIELD(Report, is_program, BOOL, PRIVATE),
+    FIELD(Report, built_by_nvcc, BOOL, IF_SET),
+    FIELD(Report, program_ended, BOOL, PRIVATE),
+    FIELD(Report, program_status, INT, PRIVATE),
     FIELD(Report, offer, TEXT, IF_SET),
     FIELD(Report, host_lines, LIST, PRIVATE, .record = &line_range_type),
     FIELD(Report, ran, BOOL, PRIVATE),
@@ -161,6 +174,8 @@ DEFINE_RECORD(Report, report,
 char *report_to_json_text(const Report *report)
 {
     json_auto_t *json = record_to_json(&report_type, report);
+    if (report->program_ended)
+        json_object_set_new(json, "exit_status", json_integer(report->program_status));
     // ASCII only, so that no control character of the user's reaches a terminal.
     return json_dumps(json, JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
 }

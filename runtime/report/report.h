@@ -41,6 +41,7 @@ typedef struct KernelInfo {
     bool cooperative;        // it synchronises its whole grid
     GArray *parameter_sizes; // of double, in bytes
     GArray *parameter_offsets;
+    GStrv parameter_types; // "float const*"; NULL if they are not known
 } KernelInfo;
 DECLARE_RECORD(KernelInfo, kernel_info)
 
@@ -152,6 +153,13 @@ typedef struct BufferInfo {
 } BufferInfo;
 DECLARE_RECORD(BufferInfo, buffer_info)
 
+// A CUDA call that a whole program made.
+typedef struct ApiCall {
+    int line;
+    char *name, *arguments, *result;
+} ApiCall;
+DECLARE_RECORD(ApiCall, api_call)
+
 typedef struct LetValue {
     char *name;
     int line;
@@ -178,7 +186,13 @@ typedef struct Report {
     GPtrArray *buffers;  // of BufferInfo
     GPtrArray *lets;     // of LetValue
     GString *output;     // what kernels printed, unfiltered; "stdout" in JSON
+    GString *errors;     // what a program wrote to standard error; "stderr" in JSON
+    GPtrArray *calls;    // of ApiCall
     ExitStatus exit_status;
+    bool is_program; // the source has a main() and no plan
+    bool built_by_nvcc;
+    bool program_ended;    // and then JSON's exit_status is the next, not warpbox's own
+    int program_status;    // as a shell would give it
     char *offer;           // for a bare kernel: plan lines that would run it, each ended by a newline
     GPtrArray *host_lines; // of LineRange: host code that was set aside
     bool ran;              // a run began, so results, expects and timings replace those of the last

@@ -16,6 +16,8 @@ DEFINE_RECORD(Request, request,
     FIELD(Request, settings, TEXTS),
     FIELD(Request, include_folders, TEXTS),
     FIELD(Request, defines, TEXTS),
+    FIELD(Request, libraries, TEXTS),
+    FIELD(Request, arguments, TEXTS),
     FIELD(Request, timeout, DOUBLE),
     FIELD(Request, once, BOOL))
 

@@ -8,7 +8,7 @@
 
 typedef enum {
     ACTION_INFO, // compile and give limits; run nothing
-    ACTION_RUN,  // run it; a bare kernel runs with the plan on offer
+    ACTION_RUN,  // run it; a bare kernel runs with the plan on offer, and only this runs host code
     ACTION_LIVE, // as ACTION_RUN if the source has plan lines, else as ACTION_INFO
 } RequestAction;
 
@@ -25,6 +25,8 @@ typedef struct Request {
     GStrv settings;        // --set NAME=VALUE
     GStrv include_folders; // -I, absolute
     GStrv defines;         // -D
+    GStrv libraries;       // -l
+    GStrv arguments;       // a program's, from after --
     double timeout;        // seconds; 0 for the default
     bool once;             // no request will follow, so spares and precompiled headers would be wasted
 } Request;

@@ -2,7 +2,7 @@
 
 #include "runtime/embedded.h"
 #include "runtime/report/report.h"
-#include "runtime/source/rewrite.h"
+#include "runtime/source/directives.h"
 #include "runtime/source/signature.h"
 
 // Standard C++ headers are known by having no dot or slash.
@@ -50,17 +50,9 @@ static const char *const large_headers[] = {
     "mma.h", "curand_kernel.h", "cuda_pipeline*.h",    "thrust/complex.h",
 };
 
-static bool matches_any(const char *name, const char *const *patterns, size_t count)
+static bool is_large_header(const Token *name)
 {
-    for (size_t i = 0; i < count; i++)
-        if (g_pattern_match_simple(patterns[i], name))
-            return true;
-    return false;
-}
-
-static bool is_large_header(const char *name)
-{
-    return matches_any(name, large_headers, G_N_ELEMENTS(large_headers));
+    return include_matches(name, large_headers, G_N_ELEMENTS(large_headers));
 }
 
 static bool is_host_header(const Token *name_token)
@@ -70,30 +62,21 @@ static bool is_host_header(const Token *name_token)
     for (const EmbeddedFile *file = embedded_files; file->path; file++)
         if (g_str_equal(file->path, own))
             return false;
-    return !is_large_header(name) && ((*name_token->text == '<' && !strpbrk(name, "./")) ||
-                                      matches_any(name, host_headers, G_N_ELEMENTS(host_headers)));
+    return !is_large_header(name_token) &&
+           ((*name_token->text == '<' && !strpbrk(name, "./")) ||
+            include_matches(name_token, host_headers, G_N_ELEMENTS(host_headers)));
 }
 
-static void rewrite_directives(Rewrite *rewrite, const SourceFile *file, GStrv overridden)
+// Headers go to NVRTC from memory, under their real paths.
+static char *real_path(const SourceFile *header, const void *data G_GNUC_UNUSED)
 {
-    for (const Token *hash = (Token *)file->outline->tokens->data; hash->kind != TOKEN_END; hash++) {
-        if (!hash->starts_directive || directive_end(hash) < hash + 2)
-            continue;
-        const Token *name = hash + 2;
-        if (token_is_any(hash + 1, "define undef")) {
-            g_autofree char *macro = token_dup(name);
-            if (overridden && g_strv_contains((const char *const *)overridden, macro))
-                rewrite_replace(rewrite, hash, directive_end(hash), "");
-        } else if (token_is(hash + 1, "include") && name->kind == TOKEN_STRING) {
-            // Headers go to NVRTC from memory, under their real paths.
-            const SourceFile *header = g_hash_table_lookup(file->headers, name->text);
-            g_autofree char *quoted = header ? g_strdup_printf("\"%s\"", header->path) : NULL;
-            if (header)
-                rewrite_replace(rewrite, name, name, quoted);
-            else if (is_host_header(name))
-                rewrite_replace(rewrite, hash, directive_end(hash), "");
-        }
-    }
+    return g_strdup(header->path);
+}
+
+// Device code often has uint32_t only through some host header.
+static DirectiveRules device_rules(GStrv overridden)
+{
+    return (DirectiveRules){overridden, is_host_header, real_path, NULL, "<cstdint>"};
 }
 
 static void drop(Rewrite *rewrite, const Outline *outline, const Declaration *declaration)
@@ -101,7 +84,21 @@ static void drop(Rewrite *rewrite, const Outline *outline, const Declaration *de
     rewrite_replace(rewrite, &outline->code[declaration->first], &outline->code[declaration->last], "");
 }
 
-static void set_host_aside(Rewrite *rewrite, const Outline *outline, GPtrArray *declarations)
+// Those of `struct S {...} a, b;`.
+static void drop_host_variables(Rewrite *rewrite, const Outline *outline, const Declaration *type)
+{
+    if (type->shape != SHAPE_TYPE || type->side != SIDE_BOTH ||
+        outline_find(outline, type->head, type->body, "typedef const constexpr") >= 0)
+        return;
+    int first = outline_step(outline, type->body);
+    while (token_is_any(&outline->code[first], "__attribute__ __align__ alignas"))
+        first = outline_step(outline, first + 1);
+    if (first < type->last)
+        rewrite_replace(rewrite, &outline->code[first], &outline->code[type->last - 1], "");
+}
+
+static void set_host_aside(Rewrite *rewrite, const Outline *outline, GPtrArray *declarations,
+                           bool are_members)
 {
     EACH (Declaration, declaration, declarations) {
         if (declaration->side == SIDE_HOST) {
@@ -111,15 +108,18 @@ static void set_host_aside(Rewrite *rewrite, const Outline *outline, GPtrArray *
                 &outline->code[outline_find(outline, declaration->head, declaration->last, "constexpr")];
             rewrite_replace(rewrite, word, word, CONSTEXPR_MARK);
         } else {
-            set_host_aside(rewrite, outline, declaration->members);
+            set_host_aside(rewrite, outline, declaration->members, true);
+            if (!are_members)
+                drop_host_variables(rewrite, outline, declaration);
         }
     }
 }
 
 static char *finish(Rewrite *rewrite, const SourceFile *file, GStrv overridden, Layout layout)
 {
-    rewrite_directives(rewrite, file, overridden);
-    set_host_aside(rewrite, file->outline, file->outline->declarations);
+    DirectiveRules rules = device_rules(overridden);
+    directives_rewrite(rewrite, file, &rules);
+    set_host_aside(rewrite, file->outline, file->outline->declarations, false);
     return rewrite_finish(rewrite, file->text, (Token *)file->outline->tokens->data, layout);
 }
 
@@ -130,18 +130,9 @@ char *device_text(const SourceFile *file, GStrv overridden)
 
 static void make_packer(Rewrite *rewrite, const Outline *outline, const Declaration *kernel)
 {
-    g_autoptr(GArray) parameters = signature_parameters(outline, kernel);
-    g_autoptr(GString) body = g_string_new("{ warpbox::pack(");
-    for (guint i = 0; i < parameters->len; i++) {
-        const Parameter *parameter = &g_array_index(parameters, Parameter, i);
-        g_autofree char *name = parameter->name < 0 ? g_strdup_printf(" warpbox_unnamed_%u", i)
-                                                    : token_dup(&outline->code[parameter->name]);
-        if (parameter->name < 0)
-            rewrite_insert_before(rewrite, &outline->code[parameter->name_goes], name);
-        g_string_append_printf(body, "%s%s%s", i ? ", " : "", name, parameter->is_pack ? "..." : "");
-    }
-    g_string_append(body, "); }");
-    rewrite_replace(rewrite, &outline->code[kernel->body], &outline->code[kernel->last], body->str);
+    g_autofree char *parameters = signature_name_parameters(outline, kernel, rewrite);
+    g_autofree char *body = g_strdup_printf("{ warpbox::pack(%s); }", parameters);
+    rewrite_replace(rewrite, &outline->code[kernel->body], &outline->code[kernel->last], body);
 }
 
 // Operators and members can be called without being named, so only plain functions may be left out.
@@ -217,37 +208,8 @@ void device_names_reached(const Unit *unit, GHashTable *used)
 
 char *device_prelude(const SourceFile *source, GStrv overridden)
 {
-    const Token *tokens = (Token *)source->outline->tokens->data, *end = NULL;
-    int conditionals = 0;
-    bool wanted = false;
-    for (const Token *hash = tokens; hash->kind != TOKEN_END; hash++) {
-        if (!hash->starts_directive)
-            continue;
-        conditionals += token_is_any(hash + 1, "if ifdef ifndef") - token_is(hash + 1, "endif");
-        if (token_is(hash + 1, "include") && hash[2].kind == TOKEN_STRING) {
-            // NVRTC would not notice an edit to a local header that it had precompiled.
-            if (g_hash_table_lookup(source->headers, hash[2].text))
-                break;
-            g_autofree char *name = included_name(hash + 2);
-            wanted = wanted || is_large_header(name);
-        }
-        if (wanted && conditionals == 0) {
-            end = directive_end(hash) + 1;
-            wanted = false;
-        }
-    }
-    if (!end)
-        return NULL;
-    g_autoptr(GArray) directives = g_array_new(TRUE, TRUE, sizeof(Token));
-    for (const Token *token = tokens; token < end; token++) {
-        if (token->starts_directive && token_is_any(token + 1, "pragma warning line"))
-            token = directive_end(token);
-        else if (token->in_directive)
-            g_array_append_vals(directives, token, 1);
-    }
-    Rewrite *rewrite = rewrite_new();
-    rewrite_directives(rewrite, source, overridden);
-    return rewrite_finish(rewrite, source->text, (Token *)directives->data, LAYOUT_COMPACT);
+    DirectiveRules rules = device_rules(overridden);
+    return directives_prelude(source, &rules, is_large_header);
 }
 
 static void add_ranges(const Outline *outline, GPtrArray *declarations, GPtrArray *ranges)

@@ -11,13 +11,18 @@ static void replace(Plan *plan, const Step *step, Part *part, const char *option
     finding_add(plan->findings, SEVERITY_ERROR, "usage", 0, "%s %s: %s", option, text, message);
 }
 
-// "16x16" and "16,16" stand for dim3(16, 16), whose brackets a shell would take for its own.
-static void replace_size(Plan *plan, const Step *step, Part *part, const char *option, const char *text)
+char *size_as_code(const char *text)
 {
     bool crossed = g_regex_match_simple("^[1-9]\\d*(x\\d+){1,2}$", text, 0, 0);
     bool listed = strchr(text, ',') && !strchr(text, '(');
-    g_autofree char *size = crossed || listed ? g_strdup_printf("dim3(%s)", text) : g_strdup(text);
-    replace(plan, step, part, option, crossed ? g_strdelimit(size, "x", ',') : size);
+    char *size = crossed || listed ? g_strdup_printf("dim3(%s)", text) : g_strdup(text);
+    return crossed ? g_strdelimit(size, "x", ',') : size;
+}
+
+static void replace_size(Plan *plan, const Step *step, Part *part, const char *option, const char *text)
+{
+    g_autofree char *size = size_as_code(text);
+    replace(plan, step, part, option, size);
 }
 
 // A stream that only --stream names is made for it.

@@ -47,6 +47,7 @@ void vocabulary_define(Vocabulary *vocabulary, const Token *name)
         flags |= word_flags(vocabulary, token);
         if (token_is_any(token, "struct class enum typedef using namespace constexpr template static_assert"))
             flags |= MACRO_DECLARES;
+        flags |= (token_is(token, "__host__") ? MACRO_HOST : 0) | (token_is(token, "#") ? MACRO_QUOTES : 0);
     }
     g_hash_table_insert(vocabulary->macros, token_dup(name), GINT_TO_POINTER(flags));
 }
@@ -143,7 +144,8 @@ static Side side_of(const Outline *outline, const Vocabulary *vocabulary, const 
         if (is_member && declaration->name < 0 && declaration->body < 0)
             return SIDE_BOTH;
         return function_side(outline, vocabulary, declaration);
-    case SHAPE_MACRO: return is_member || flags > MACRO_DEFINED ? SIDE_BOTH : SIDE_HOST;
+    case SHAPE_MACRO:
+        return is_member || flags & (MACRO_DEVICE | MACRO_KERNEL | MACRO_DECLARES) ? SIDE_BOTH : SIDE_HOST;
     case SHAPE_ALIAS: return needs_host(outline, vocabulary, head, last) ? SIDE_HOST : SIDE_BOTH;
     case SHAPE_DATA:
         if (flags & (MACRO_DEVICE | MACRO_KERNEL))

@@ -9,6 +9,8 @@ enum {
     MACRO_DEVICE = 2,
     MACRO_KERNEL = 4,
     MACRO_DECLARES = 8, // types or constants
+    MACRO_HOST = 16,    // __host__
+    MACRO_QUOTES = 32,  // it turns an argument into a string
 };
 
 // What the files seen so far have declared. Headers come before the files that include them.

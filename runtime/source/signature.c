@@ -66,3 +66,18 @@ GArray *signature_template_parameters(const Outline *outline, const Declaration 
 {
     return read_list(outline, function->first + 2, function->head - 1);
 }
+
+char *signature_name_parameters(const Outline *outline, const Declaration *function, Rewrite *rewrite)
+{
+    g_autoptr(GArray) parameters = signature_parameters(outline, function);
+    GString *names = g_string_new(NULL);
+    for (guint i = 0; i < parameters->len; i++) {
+        const Parameter *parameter = &g_array_index(parameters, Parameter, i);
+        g_autofree char *name = parameter->name < 0 ? g_strdup_printf(" warpbox_unnamed_%u", i)
+                                                    : token_dup(&outline->code[parameter->name]);
+        if (parameter->name < 0)
+            rewrite_insert_before(rewrite, &outline->code[parameter->name_goes], name);
+        g_string_append_printf(names, "%s%s%s", i ? ", " : "", name, parameter->is_pack ? "..." : "");
+    }
+    return g_string_free(names, FALSE);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/source/outline.h"
+#include "runtime/source/rewrite.h"
 
 // Places in the outline.
 typedef struct {
@@ -16,3 +17,6 @@ typedef struct {
 // Both give an array of Parameter.
 GArray *signature_parameters(const Outline *outline, const Declaration *function);
 GArray *signature_template_parameters(const Outline *outline, const Declaration *function);
+
+// Gives a name to each parameter that has none, and returns them all as a call's arguments: "a, x, rest...".
+char *signature_name_parameters(const Outline *outline, const Declaration *function, Rewrite *rewrite);

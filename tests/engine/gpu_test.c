@@ -12,11 +12,16 @@ static void compare_launches(Device *device, DeviceKernel *handle, const KernelI
     int room = device->architecture->shared_per_block_optin - kernel->static_shared,
         most = kernel->max_threads_per_block;
     const LaunchShape shapes[] = {
-        {kernel, 1, {1, 1, 1}, {most, 1, 1}, room},  {kernel, 1, {1, 1, 1}, {most + 1, 1, 1}, 0},
-        {kernel, 1, {1, 1, 1}, {1, 1, 1}, room + 1}, {kernel, 1, {0, 1, 1}, {1, 1, 1}, 0},
-        {kernel, 1, {1, 1, 1}, {1, 0, 1}, 0},        {kernel, 1, {1, 65535, 1}, {1, 1, 1}, 0},
-        {kernel, 1, {1, 1, 65536}, {1, 1, 1}, 0},    {kernel, 1, {1, 1, 1}, {1, 1, 64}, 0},
-        {kernel, 1, {1, 1, 1}, {1, 1, 65}, 0},       {kernel, 1, {1, 1, 1}, {4096, 1, 1}, 0},
+        {kernel, 1, {1, 1, 1}, {most, 1, 1}, .shared = room},
+        {kernel, 1, {1, 1, 1}, {most + 1, 1, 1}, .shared = 0},
+        {kernel, 1, {1, 1, 1}, {1, 1, 1}, .shared = room + 1},
+        {kernel, 1, {0, 1, 1}, {1, 1, 1}, .shared = 0},
+        {kernel, 1, {1, 1, 1}, {1, 0, 1}, .shared = 0},
+        {kernel, 1, {1, 65535, 1}, {1, 1, 1}, .shared = 0},
+        {kernel, 1, {1, 1, 65536}, {1, 1, 1}, .shared = 0},
+        {kernel, 1, {1, 1, 1}, {1, 1, 64}, .shared = 0},
+        {kernel, 1, {1, 1, 1}, {1, 1, 65}, .shared = 0},
+        {kernel, 1, {1, 1, 1}, {4096, 1, 1}, .shared = 0},
     };
     g_assert_cmpint(device->allow_dynamic_shared(device, handle, room), ==, cudaSuccess);
     for (const LaunchShape *shape = shapes; shape < shapes + G_N_ELEMENTS(shapes); shape++) {

@@ -6,6 +6,8 @@
 #include <glib.h>
 
 void test_register(const char *path, GTestFunc function);
+// One test under `path` for each file of the folder that has the suffix, given the file's name without it.
+void test_register_files(const char *path, const char *folder, const char *suffix, GTestDataFunc function);
 
 #define TEST(name, path)                                           \
     static void name(void);                                        \

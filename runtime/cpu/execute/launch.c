@@ -264,6 +264,7 @@ void machine_open(Machine *machine, const Device *device)
                                   : (int)g_get_num_processors();
     g_mutex_init(&machine->print_lock);
     g_mutex_init(&machine->heap.lock);
+    machine->heap.bytes = DEFAULT_HEAP_BYTES;
     if (machine->core_count > 1)
         machine->helpers = g_thread_pool_new(help, NULL, machine->core_count - 1, TRUE, NULL);
 }

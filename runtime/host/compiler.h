@@ -1,0 +1,16 @@
+// Builds a program's host half with the C++ compiler, or all of it with nvcc, as a shared object whose
+// CUDA calls are left for the worker to supply. This runs in a compiler process.
+#pragma once
+
+#include "runtime/compile/nvrtc.h"
+
+// The job's options are the tool's own. Its names are the libraries to link.
+CompileResult *host_compile(const CompileJob *job);
+
+// NULL if there is none.
+char *host_compiler_path(CompileTool tool);
+
+// A row of CompileResult.lines: code from this address on is of this line of the source, or of none if 0.
+typedef struct {
+    double address, line;
+} LineRow;

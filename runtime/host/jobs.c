@@ -1,0 +1,274 @@
+// A program's jobs: for the host's compilers, and then for the worker.
+#include "runtime/compile/symbols.h"
+#include "runtime/compile/toolkit.h"
+#include "runtime/cudart/job.h"
+#include "runtime/host/compiler.h"
+#include "runtime/host/program.h"
+#include "runtime/host/symbols.h"
+#include "runtime/source/host_text.h"
+
+static const struct {
+    const char *header, *library, *prefix;
+} libraries[] = {
+    {"cublas*.h", "cublas", "cublas"},
+    {"cufft*.h", "cufft", "cufft"},
+    {"curand.h", "curand", "curand"},
+    {"cusparse*.h", "cusparse", "cusparse"},
+    {"cusolver*.h", "cusolver", "cusolver"},
+    {"cudnn*.h", "cudnn", "cudnn"},
+    {"nvrtc.h", "nvrtc", NULL},
+};
+
+static GStrv libraries_to_link(const Build *build)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_autofree char *folder = g_path_get_dirname(toolkit_find(NULL)->nvrtc);
+    for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
+        g_autofree char *path = g_strdup_printf("%s/lib%s.so", folder, libraries[i].library);
+        if (unit_includes(build->unit, libraries[i].header) && g_file_test(path, G_FILE_TEST_EXISTS))
+            g_strv_builder_add(names, libraries[i].library);
+    }
+    // We are those two.
+    for (GStrv name = build->request->libraries; name && *name; name++)
+        if (!g_str_equal(*name, "cuda") && !g_str_has_prefix(*name, "cudart"))
+            g_strv_builder_add(names, *name);
+    return g_strv_builder_end(names);
+}
+
+// Without its empty lines, the host text stays the same when a kernel gains or loses one.
+static char *without_empty_lines(const char *text, GArray *source_lines)
+{
+    GString *kept = g_string_new(NULL);
+    int line = 1;
+    for (const char *end; (end = strchr(text, '\n')); text = end + 1, line++) {
+        if (end > text) {
+            g_string_append_len(kept, text, end + 1 - text);
+            g_array_append_val(source_lines, line);
+        }
+    }
+    return g_string_free(kept, FALSE);
+}
+
+static bool knows_its_lines(const HostText *text)
+{
+    EACH (char, file, text->texts)
+        if (g_regex_match_simple(
+                "__LINE__|\\bassert\\b|source_location|__builtin_LINE|R\"|#\\s*line|helper_|cutil", file,
+                G_REGEX_RAW, 0))
+            return true;
+    return false;
+}
+
+static GStrv host_options(const Build *build, CompileTool tool)
+{
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    // Both tools know the long names that NVRTC is given.
+    EACH (char, option, build->options.language)
+        g_strv_builder_add(options, option);
+    for (GStrv folder = build->options.include_folders; *folder; folder++)
+        g_strv_builder_add_many(options, "-I", *folder, NULL);
+    if (build->unit->has_unseen_includes)
+        g_strv_builder_add_many(options, "-I", build->request->folder, NULL);
+    if (unit_includes(build->unit, "omp.h"))
+        g_strv_builder_add(options, tool == TOOL_NVCC ? "-Xcompiler=-fopenmp" : "-fopenmp");
+    if (tool == TOOL_NVCC) {
+        g_autofree char *target = g_strdup_printf("--generate-code=arch=compute_%s,code=%s",
+                                                  build->arch + strlen("sm_"), build->arch);
+        g_strv_builder_add_many(options, target, "--ptxas-options=-v", "--generate-line-info",
+                                "-Wno-deprecated-gpu-targets", NULL);
+        EACH (char, option, build->options.kernels)
+            g_strv_builder_add(options, option);
+    }
+    return g_strv_builder_end(options);
+}
+
+CompileJob *program_host_job(const Build *build, CompileTool tool)
+{
+    CompileJob *job = compile_job_new();
+    HostText text = host_text(build->unit, build->overridden, tool != TOOL_NVCC);
+    job->tool = tool;
+    job->name = g_strdup(build->source_name);
+    job->prelude = g_strconcat("#include <warpbox_host.h>\n", text.prelude, NULL);
+    job->precompile = build->request->once || tool == TOOL_HOST_HEADER;
+    job->options = host_options(build, tool);
+    for (guint i = 0; i < text.texts->len && tool != TOOL_HOST_HEADER; i++) {
+        const SourceFile *file = build->unit->files->pdata[i];
+        bool is_source = file == build->unit->source,
+             shrinks = is_source && tool == TOOL_HOST && !knows_its_lines(&text);
+        g_autofree char *body = shrinks
+                                    ? without_empty_lines(text.texts->pdata[i], build->program->source_lines)
+                                    : g_strdup(text.texts->pdata[i]);
+        g_autofree char *name =
+            g_strdelimit(g_strdup(is_source ? build->source_name : file->path), "\"\\\n", '_');
+        char *placed = g_strdup_printf("#line 1 \"%s\"\n%s", name, body);
+        if (is_source) {
+            job->source = placed;
+            job->names = libraries_to_link(build);
+        } else {
+            Header *header = header_new();
+            *header = (Header){host_header_name(i), placed};
+            g_ptr_array_add(job->headers, header);
+        }
+    }
+    host_text_clear(&text);
+    return job;
+}
+
+static void stub_free(Stub *stub)
+{
+    g_free(stub->signature);
+    g_free(stub);
+}
+
+// The marker of f is `_ZZ`, f's own mangling less its `_Z`, `E`, and the marker's name.
+GPtrArray *program_stubs(GBytes *library)
+{
+    GPtrArray *stubs = g_ptr_array_new_with_free_func((GDestroyNotify)stub_free);
+    g_autoptr(GArray) symbols = elf_symbols(library);
+    g_autofree char *ending = g_strdup_printf("E%zu" KERNEL_MARKER, strlen(KERNEL_MARKER));
+    for (guint i = 0; i < symbols->len; i++) {
+        const ElfSymbol *marker = &g_array_index(symbols, ElfSymbol, i);
+        if (!g_str_has_prefix(marker->name, "_ZZ") || !g_str_has_suffix(marker->name, ending))
+            continue;
+        g_autofree char *mangled =
+            g_strdup_printf("_Z%.*s", (int)(strlen(marker->name) - strlen(ending) - 3), marker->name + 3);
+        Stub stub = {symbol_signature(mangled), marker->offset, 0};
+        for (guint k = 0; k < symbols->len; k++) {
+            const ElfSymbol *function = &g_array_index(symbols, ElfSymbol, k);
+            if (function->kind == SYMBOL_FUNCTION &&
+                (g_str_equal(function->name, mangled) || g_str_equal(function->name, stub.signature)))
+                stub.function = function->offset;
+        }
+        g_ptr_array_add(stubs, g_memdup2(&stub, sizeof stub));
+    }
+    return stubs;
+}
+
+static const CompileResult *host_result(const Build *build)
+{
+    return (build->program->nvcc_reason ? build->program->whole : build->program->host).compiled->result;
+}
+
+static int first_line_with(const Unit *unit, const char *symbol)
+{
+    g_autofree char *name = g_strdup(symbol);
+    char *version = g_strrstr(name, "_v");
+    if (version && g_ascii_isdigit(version[2]))
+        *version = '\0';
+    const Outline *outline = unit->source->outline;
+    int at = outline_find(outline, 0, outline->count, name);
+    return at < 0 ? 0 : outline->code[at].line;
+}
+
+bool program_check_needs(const Build *build, GPtrArray *findings)
+{
+    g_autoptr(GArray) symbols = elf_symbols(host_result(build)->library);
+    const char *used_library = NULL;
+    int library_line = 0;
+    for (guint i = 0; i < symbols->len; i++) {
+        const ElfSymbol *symbol = &g_array_index(symbols, ElfSymbol, i);
+        g_autofree char *name =
+            symbol->kind == SYMBOL_UNDEFINED ? g_strndup(symbol->name, strcspn(symbol->name, "@")) : NULL;
+        for (size_t k = 0; name && k < G_N_ELEMENTS(libraries); k++) {
+            if (libraries[k].prefix && g_str_has_prefix(name, libraries[k].prefix)) {
+                used_library = libraries[k].library;
+                library_line = library_line ? library_line : first_line_with(build->unit, name);
+            }
+        }
+        if (name && findings && g_regex_match_simple("^(__)?cu(da)?[A-Z]", name, 0, 0) && !cudart_has(name))
+            finding_add(findings, SEVERITY_ERROR, "unsupported", first_line_with(build->unit, name),
+                        "warpbox does not have %s, so it cannot run this program. Build it with nvcc, or do "
+                        "without that call.",
+                        name);
+    }
+    if (used_library && findings && build->on_cpu)
+        finding_add(findings, SEVERITY_ERROR, "unsupported", library_line,
+                    "The %s library runs only on a GPU, and this is the CPU device.", used_library);
+    else if (used_library && findings)
+        finding_add(findings, SEVERITY_NOTE, "library", library_line,
+                    "The %s library works on the device unseen, so its kernels are not on the "
+                    "timeline, and unwritten memory and the order of work go unchecked.",
+                    used_library);
+    return used_library;
+}
+
+static void add_symbol(ProgramJob *job, uint64_t offset, const char *symbol, const char *name, int line)
+{
+    HostSymbol *added = host_symbol_new();
+    *added = (HostSymbol){(int64_t)offset, g_strdup(symbol), g_strdup(name), line};
+    g_ptr_array_add(job->symbols, added);
+}
+
+// int64_t is `long` to the C++ compiler and `long long` to NVRTC.
+static bool is_same_kernel(const char *a, const char *b)
+{
+    g_autoptr(GString) left = g_string_new(a);
+    g_autoptr(GString) right = g_string_new(b);
+    g_string_replace(left, "long long", "long", 0);
+    g_string_replace(right, "long long", "long", 0);
+    return g_string_equal(left, right);
+}
+
+static const KernelInfo *kernel_of(const Build *build, const Stub *stub)
+{
+    const KernelInfo *alike = NULL;
+    EACH (KernelInfo, kernel, build->report->kernels) {
+        if (g_str_equal(kernel->signature, stub->signature))
+            return kernel;
+        alike = is_same_kernel(kernel->signature, stub->signature) ? kernel : alike;
+    }
+    return alike;
+}
+
+static void add_symbols(const Build *build, ProgramJob *job)
+{
+    EACH (Stub, stub, build->program->stubs) {
+        const KernelInfo *kernel = kernel_of(build, stub);
+        if (kernel)
+            add_symbol(job, stub->marker, kernel->symbol, NULL, 0);
+        if (kernel && stub->function)
+            add_symbol(job, stub->function, kernel->symbol, NULL, 0);
+    }
+    const PtxSummary *summary = build->kernels.compiled->summary;
+    g_autoptr(GArray) symbols = elf_symbols(host_result(build)->library);
+    for (guint i = 0; summary->variables->len && i < symbols->len; i++) {
+        const ElfSymbol *symbol = &g_array_index(symbols, ElfSymbol, i);
+        g_autoptr(GString) name = g_string_new(NULL);
+        g_autofree char *readable =
+            symbol->kind == SYMBOL_VARIABLE ? symbol_signature(symbol->name) : g_strdup("");
+        g_string_replace(g_string_assign(name, readable), "warpbox_shadow_", "", 1);
+        const PtxVariable *variable = *readable ? ptx_variable_named(summary, name->str) : NULL;
+        const char *base = strrchr(name->str, ':') ? strrchr(name->str, ':') + 1 : name->str;
+        // NVRTC keeps plain constants as variables too, but they are no symbols.
+        if (!variable || unit_find(build->unit, base, SIDE_BOTH, SHAPE_DATA).declaration)
+            continue;
+        Found found = unit_find(build->unit, base, SIDE_DEVICE, SHAPE_DATA);
+        add_symbol(job, symbol->offset, variable->symbol, name->str,
+                   found.outline == build->unit->source->outline ? found.outline->code[found.name].line : 0);
+    }
+}
+
+Message *program_job_message(const Build *build, int store_half, const GPtrArray *previous)
+{
+    const CompileResult *host = host_result(build);
+    g_autoptr(GPtrArray) symbols = g_ptr_array_new_with_free_func(host_symbol_type.free);
+    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(double));
+    g_array_append_vals(lines, g_bytes_get_data(host->lines, NULL),
+                        g_bytes_get_size(host->lines) / sizeof(double));
+    const GArray *source_lines = build->program->source_lines;
+    for (guint i = 0; !build->program->nvcc_reason && i < lines->len / 2; i++) {
+        LineRow *row = &g_array_index(lines, LineRow, i);
+        if (row->line >= 1 && row->line <= source_lines->len)
+            row->line = g_array_index(source_lines, int, (int)row->line - 1);
+    }
+    // Only borrowed, to be written out.
+    ProgramJob job = {*build->request, build->report->kernels,           symbols,    lines,
+                      *build->facts,   program_check_needs(build, NULL), store_half, (GPtrArray *)previous};
+    if (!build->program->nvcc_reason)
+        add_symbols(build, &job);
+    Message *message = message_new("program", 0, &program_job_type, &job);
+    message_attach(message, build->kernels.compiled->result->cubin);
+    message_attach(message, build->kernels.compiled->result->ptx);
+    message_attach(message, host->library);
+    return message;
+}

@@ -1,0 +1,229 @@
+#include "runtime/host/program.h"
+
+#include "runtime/compile/diagnostics.h"
+#include "runtime/compile/symbols.h"
+#include "runtime/host/compiler.h"
+#include "runtime/source/host_text.h"
+
+ProgramBuild *program_build_new(void)
+{
+    ProgramBuild *program = g_new0(ProgramBuild, 1);
+    program->source_lines = g_array_new(FALSE, FALSE, sizeof(int));
+    program->split_findings = findings_new();
+    return program;
+}
+
+void program_build_free(ProgramBuild *program)
+{
+    module_clear(&program->host);
+    module_clear(&program->whole);
+    g_clear_pointer(&program->stubs, g_ptr_array_unref);
+    g_clear_pointer(&program->pointees, plan_free);
+    g_array_unref(program->source_lines);
+    g_ptr_array_unref(program->split_findings);
+    g_free(program);
+}
+
+static void read_log(const Build *build, const Module *module, const GArray *source_lines,
+                     GPtrArray *findings)
+{
+    DiagnosticScene scene = {build->unit, build->source_name, .source_lines = source_lines};
+    diagnostics_read(module->compiled->result->log, module->compiled->result->succeeded, &scene, findings);
+}
+
+static bool has_tool(CompileTool tool)
+{
+    g_autofree char *path = host_compiler_path(tool);
+    return path != NULL;
+}
+
+static int times_mentioned(const Unit *unit, const char *name)
+{
+    int count = 0;
+    EACH (SourceFile, file, unit->files)
+        for (const Token *token = (Token *)file->outline->tokens->data; token->kind != TOKEN_END; token++)
+            count += token_is(token, name);
+    return count;
+}
+
+// nvcc takes seconds to repeat what is plainly a slip, and most errors seen while typing are.
+static bool is_plain_slip(const Build *build, const GPtrArray *findings)
+{
+    static GRegex *undefined;
+    if (!undefined)
+        undefined =
+            g_regex_new("^(?:identifier \"([a-z]\\w*)\" is undefined$|'([a-z]\\w*)' was not declared)",
+                        G_REGEX_RAW, 0, NULL);
+    EACH (Finding, finding, findings) {
+        if (!finding_is_error(finding))
+            continue;
+        g_autoptr(GMatchInfo) match = NULL;
+        bool is_undefined = g_regex_match(undefined, finding->message, 0, &match);
+        g_autofree char *name =
+            is_undefined ? g_match_info_fetch(match, g_match_info_get_match_count(match) - 1) : NULL;
+        // One that is called may be a function that only nvcc declares.
+        g_autofree char *call = name ? g_strdup_printf("\\b%s\\s*[(<.]", name) : NULL;
+        return name ? times_mentioned(build->unit, name) == 1 &&
+                          !g_regex_match_simple(call, build->request->source, 0, 0)
+                    : g_regex_match_simple(
+                          "^(At the end|expected (a \"[;)}\\]]\"|an expression|'[;)}\\]]')|unrecognized "
+                          "token|missing closing|There is no header)",
+                          finding->message, G_REGEX_RAW, 0);
+    }
+    return false;
+}
+
+static void name_instances(Build *build)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    EACH (Stub, stub, build->program->stubs) {
+        g_autofree char *name = build_instance_name(build->unit, stub->signature);
+        g_strv_builder_add(names, name);
+    }
+    build->instances = g_strv_builder_end(names);
+}
+
+// Returns whether both halves are compiled, or one has failed.
+static bool advance_split(Build *build, CompileService compile)
+{
+    ProgramBuild *program = build->program;
+    if (!program->host.job)
+        program->host.job = program_host_job(build, TOOL_HOST);
+    bool host_done = module_is_ready(build, &program->host, LANE_PLAN, compile);
+    if (host_done && !program->stubs) {
+        program->stubs = program_stubs(program->host.compiled->result->library);
+        name_instances(build);
+    }
+    if (!build->kernels.job && (host_done || !build_has_template_kernels(build)))
+        build->kernels.job = build_kernels_job(build);
+    if (!build->kernels.job || !module_is_ready(build, &build->kernels, LANE_KERNELS, compile))
+        return false;
+    bool kernels_compiled = build->kernels.compiled->result->succeeded;
+    if (kernels_compiled && !host_done)
+        return false;
+    g_ptr_array_set_size(program->split_findings, 0);
+    read_log(build, &build->kernels, NULL, program->split_findings);
+    if (kernels_compiled)
+        read_log(build, &program->host, program->source_lines, program->split_findings);
+    return true;
+}
+
+static Plan *pointee_plan(const Build *build)
+{
+    g_autoptr(GString) lines = g_string_new(NULL);
+    int count = 0;
+    EACH (KernelInfo, kernel, build->report->kernels) {
+        for (GStrv type = kernel->parameter_types; type && *type; type++) {
+            g_autofree char *pointee = type_pointed_to(*type);
+            if (pointee && !g_str_equal(pointee, "void") && !strpbrk(pointee, "(["))
+                g_string_append_printf(lines, "//@ buffer %s warpbox_%d[1]\n", pointee, count++);
+        }
+    }
+    return plan_parse(lines->str, lines->len);
+}
+
+// Without an answer, buffers of the program's own types show as bytes, which is no reason not to run.
+static bool learn_types(Build *build, CompileService compile)
+{
+    if (!build->questions)
+        build->questions = questions_new(build->program->pointees = pointee_plan(build), build->unit);
+    const Generated *code = build->program->nvcc_reason ? NULL : questions_code(build->questions);
+    if (code && !build->answers.job)
+        build->answers.job = build_plan_job(build, code, true);
+    if (code && !module_is_ready(build, &build->answers, LANE_KERNELS, compile))
+        return false;
+    build->facts = questions_answer(build->questions, code && build->answers.compiled->result->succeeded
+                                                          ? build->answers.compiled->summary
+                                                          : NULL);
+    return true;
+}
+
+static bool conclude(Build *build, GPtrArray *findings, CompileService compile)
+{
+    Report *report = build->report;
+    if (build->kernels.compiled && build->kernels.compiled->result->succeeded && !report->kernels->len)
+        build_describe_limits(build);
+    if (!findings_have_error(findings) && !learn_types(build, compile))
+        return false;
+    if (!findings_have_error(findings))
+        program_check_needs(build, findings);
+    while (findings->len)
+        g_ptr_array_add(report->findings, g_ptr_array_steal_index(findings, 0));
+    build_set_status(build);
+    return true;
+}
+
+static void explain_slowness(const ProgramBuild *program, GPtrArray *findings)
+{
+    EACH (Finding, obstacle, program->split_findings) {
+        if (finding_is_error(obstacle)) {
+            finding_add(findings, SEVERITY_NOTE, "nvcc", obstacle->line,
+                        "nvcc builds this file, which is slower, as warpbox could not split it: %s",
+                        obstacle->message);
+            return;
+        }
+    }
+    finding_add(findings, SEVERITY_NOTE, "nvcc", 0, "nvcc builds this file, which is slower, as it uses %s.",
+                program->nvcc_reason);
+}
+
+static bool advance_whole(Build *build, CompileService compile)
+{
+    ProgramBuild *program = build->program;
+    g_autoptr(GPtrArray) findings = findings_new();
+    if (!has_tool(TOOL_NVCC)) {
+        finding_add(findings, SEVERITY_ERROR, "missing", 0,
+                    "This program uses %s, which only nvcc can build, and there is none. Install the "
+                    "CUDA toolkit's nvcc, and have it on PATH or under CUDA_HOME.",
+                    program->nvcc_reason);
+        return conclude(build, findings, compile);
+    }
+    if (!program->whole.job)
+        program->whole.job = program_host_job(build, TOOL_NVCC);
+    if (!module_is_ready(build, &program->whole, LANE_PLAN, compile))
+        return false;
+    read_log(build, &program->whole, NULL, findings);
+    // Where nvcc fails too, the first account is as good, and has our advice in it.
+    if (findings_have_error(findings) && findings_have_error(program->split_findings) &&
+        ((Finding *)findings->pdata[0])->line == ((Finding *)program->split_findings->pdata[0])->line)
+        return conclude(build, program->split_findings, compile);
+    g_clear_pointer(&build->kernels.compiled, compiled_unref);
+    build->kernels.compiled = compiled_ref(program->whole.compiled);
+    build->report->built_by_nvcc = true;
+    if (!findings_have_error(findings))
+        explain_slowness(program, findings);
+    return conclude(build, findings, compile);
+}
+
+bool program_advance(Build *build, CompileService compile)
+{
+    ProgramBuild *program = build->program;
+    if (!has_tool(TOOL_HOST)) {
+        finding_add(build->report->findings, SEVERITY_ERROR, "missing", 0,
+                    "A program with main() needs a C++ compiler for its host code, and there "
+                    "is no g++ on PATH. On Debian and Ubuntu: sudo apt-get install g++");
+        build_set_status(build);
+        return true;
+    }
+    if (!program->nvcc_reason && !program->host.job)
+        program->nvcc_reason = host_needs_nvcc(build->unit);
+    if (program->nvcc_reason)
+        return advance_whole(build, compile);
+    if (!advance_split(build, compile))
+        return false;
+    if (findings_have_error(program->split_findings) && !is_plain_slip(build, program->split_findings) &&
+        has_tool(TOOL_NVCC)) {
+        program->nvcc_reason = "what cannot be split";
+        return advance_whole(build, compile);
+    }
+    if (!conclude(build, program->split_findings, compile))
+        return false;
+    // The screen will compile this again, so its headers are precompiled in the meantime.
+    if (!build->request->once && program->host.compiled) {
+        g_autoptr(CompileJob) header = program_host_job(build, TOOL_HOST_HEADER);
+        g_autofree char *key = cache_key(header);
+        Compiled *done = compile(LANE_BACKGROUND, header, key, false);
+        g_clear_pointer(&done, compiled_unref);
+    }
+    return true;
+}

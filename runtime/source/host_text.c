@@ -1,0 +1,214 @@
+#include "runtime/source/host_text.h"
+
+#include "runtime/source/directives.h"
+#include "runtime/source/launch_sites.h"
+#include "runtime/source/signature.h"
+
+typedef struct {
+    const Unit *unit;
+    GHashTable *host_names; // those that stand anywhere outside device code
+    Rewrite *rewrite;
+    const Outline *outline;
+} Splitter;
+
+char *host_header_name(guint index)
+{
+    return g_strdup_printf("warpbox-header-%u.h", index);
+}
+
+static bool is_device_only(const Splitter *splitter, const Declaration *function)
+{
+    if (function->shape != SHAPE_FUNCTION || function->side != SIDE_DEVICE)
+        return false;
+    for (int at = function->head; at < function->parameters; at++) {
+        const Token *token = &splitter->outline->code[at];
+        if (token_is(token, "__host__") ||
+            GPOINTER_TO_INT(token_lookup(splitter->unit->vocabulary.macros, token)) & MACRO_HOST)
+            return false;
+    }
+    return true;
+}
+
+static void add_names(GHashTable *names, const Token *from, const Token *to)
+{
+    for (const Token *token = from; token < to; token++)
+        if (token->kind == TOKEN_NAME && !token_lookup(names, token))
+            g_hash_table_add(names, token_dup(token));
+}
+
+static void find_host_names(Splitter *splitter, const Outline *outline)
+{
+    splitter->outline = outline;
+    for (const Token *token = (Token *)outline->tokens->data; token->kind != TOKEN_END; token++)
+        add_names(splitter->host_names, token, token + token->in_directive);
+    EACH (Declaration, declaration, outline->declarations) {
+        bool is_kernel = declaration->side == SIDE_KERNEL && declaration->body >= 0;
+        if (!is_device_only(splitter, declaration))
+            add_names(splitter->host_names, &outline->code[declaration->first],
+                      &outline->code[is_kernel ? declaration->body : declaration->last]);
+    }
+}
+
+static void make_stub(const Splitter *splitter, const Declaration *kernel)
+{
+    g_autofree char *parameters = signature_name_parameters(splitter->outline, kernel, splitter->rewrite);
+    g_autofree char *body =
+        g_strdup_printf("{ static char " KERNEL_MARKER "; ::warpbox_launch(&" KERNEL_MARKER "%s%s); }",
+                        *parameters ? ", " : "", parameters);
+    rewrite_replace(splitter->rewrite, &splitter->outline->code[kernel->body],
+                    &splitter->outline->code[kernel->last], body);
+}
+
+// The host's name for a managed variable is a reference to the device's, bound before any later constructor.
+static void bind_managed(const Splitter *splitter, const Declaration *data)
+{
+    const Token *code = splitter->outline->code;
+    g_autoptr(GArray) names = outline_declared_names(splitter->outline, data);
+    g_autoptr(GString) bindings = g_string_new(";");
+    for (guint i = 0; i < names->len; i++) {
+        const Token *name = &code[g_array_index(names, int, i)];
+        g_autofree char *plain = token_dup(name);
+        g_autofree char *shadow = g_strconcat("warpbox_shadow_", plain, NULL);
+        rewrite_replace(splitter->rewrite, name, name, shadow);
+        g_string_append_printf(bindings, " static auto &%s = *(decltype(&%s))::warpbox_managed(\"%s%s\");",
+                               plain, shadow, data->scope, plain);
+    }
+    rewrite_replace(splitter->rewrite, &code[data->last], &code[data->last], bindings->str);
+}
+
+static void split_declarations(const Splitter *splitter, GPtrArray *declarations, bool are_members)
+{
+    const Outline *outline = splitter->outline;
+    const Token *code = outline->code;
+    EACH (Declaration, declaration, declarations) {
+        split_declarations(splitter, declaration->members, true);
+        int head = declaration->head, last = declaration->last;
+        if (declaration->side == SIDE_KERNEL && declaration->body >= 0) {
+            make_stub(splitter, declaration);
+        } else if (declaration->shape == SHAPE_DATA &&
+                   outline_find(outline, head, last, "__managed__") >= 0 &&
+                   outline_find(outline, head, last, "extern") < 0) {
+            bind_managed(splitter, declaration);
+        } else if (is_device_only(splitter, declaration)) {
+            bool is_plain =
+                !are_members && declaration->name > 0 && !token_is(&code[declaration->name], "operator");
+            bool body_shapes_it = outline_find(outline, head, declaration->parameters, "constexpr auto") >= 0;
+            if (is_plain && !token_lookup(splitter->host_names, &code[declaration->name]))
+                rewrite_replace(splitter->rewrite, &code[declaration->first], &code[last], "");
+            else if (declaration->body >= 0 && !body_shapes_it)
+                rewrite_replace(splitter->rewrite, &code[declaration->body], &code[last],
+                                "{ ::warpbox_device_only(); }");
+        }
+    }
+}
+
+static void rewrite_launches(Rewrite *rewrite, const Token *tokens)
+{
+    g_autoptr(GArray) sites = launch_sites(tokens);
+    for (guint i = 0; i < sites->len; i++) {
+        const LaunchSite *site = &g_array_index(sites, LaunchSite, i);
+        g_autoptr(GString) call = g_string_new("::warpbox_configure(");
+        for (const Token *token = site->starts[0]; token < site->ends[site->count - 1]; token++)
+            g_string_append_printf(call, "%s%.*s", token->text == token_end(token - 1) ? "" : " ",
+                                   token->length, token->text);
+        rewrite_insert_before(rewrite, site->kernel, g_string_append(call, ") ? (void)0 : ")->str);
+        rewrite_replace(rewrite, site->open, site->last, "");
+    }
+}
+
+static bool is_for_the_device_alone(const Token *name_token)
+{
+    static const char *const patterns[] = {"cub/*",         "cooperative_groups*", "cuda_pipeline*.h",
+                                           "cuda/pipeline", "cuda/barrier",        "device_functions.h",
+                                           "sm_*.h"};
+    return include_matches(name_token, patterns, G_N_ELEMENTS(patterns));
+}
+
+static char *name_beside_source(const SourceFile *header, const void *unit)
+{
+    guint index = 0;
+    g_ptr_array_find(((const Unit *)unit)->files, header, &index);
+    return host_header_name(index);
+}
+
+static char *split_file(Splitter *splitter, const SourceFile *file, const DirectiveRules *rules, bool split)
+{
+    const Token *tokens = (Token *)file->outline->tokens->data;
+    splitter->outline = file->outline;
+    splitter->rewrite = rewrite_new();
+    directives_rewrite(splitter->rewrite, file, rules);
+    if (split) {
+        split_declarations(splitter, file->outline->declarations, false);
+        rewrite_launches(splitter->rewrite, tokens);
+        // The toolkit's headers must not see these defined, but the user's code must.
+        for (const Token *token = tokens; token->kind != TOKEN_END; token++)
+            if (token->in_directive && token_is_any(token, "__CUDACC__ __NVCC__"))
+                rewrite_replace(splitter->rewrite, token, token, "__WARPBOX__");
+    }
+    return rewrite_finish(splitter->rewrite, file->text, tokens, LAYOUT_EXACT);
+}
+
+static bool is_any_header(const Token *name G_GNUC_UNUSED)
+{
+    return true;
+}
+
+HostText host_text(const Unit *unit, GStrv overridden, bool split)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Splitter splitter = {.unit = unit, .host_names = names};
+    DirectiveRules rules = {overridden, split ? is_for_the_device_alone : NULL, name_beside_source, unit,
+                            "<cstdint>"};
+    EACH (SourceFile, file, unit->files)
+        find_host_names(&splitter, file->outline);
+    HostText text = {g_ptr_array_new_with_free_func(g_free),
+                     split ? directives_prelude(unit->source, &rules, is_any_header) : NULL};
+    EACH (SourceFile, file, unit->files)
+        g_ptr_array_add(text.texts, split_file(&splitter, file, &rules, split));
+    return text;
+}
+
+void host_text_clear(HostText *text)
+{
+    g_ptr_array_unref(text->texts);
+    g_free(text->prelude);
+}
+
+bool unit_includes(const Unit *unit, const char *pattern)
+{
+    EACH (SourceFile, file, unit->files)
+        for (const Token *hash = (Token *)file->outline->tokens->data; hash->kind != TOKEN_END; hash++)
+            if (hash->starts_directive && token_is(hash + 1, "include") && hash[2].kind == TOKEN_STRING &&
+                include_matches(hash + 2, &pattern, 1))
+                return true;
+    return false;
+}
+
+static const char *needs_nvcc(const Unit *unit, const Outline *outline)
+{
+    for (int at = 0; at < outline->count; at++) {
+        const Token *token = &outline->code[at];
+        if (token_is(token, "thrust") && token_is_any(token + 1, ":: ;"))
+            return "Thrust";
+        if (token_is(token, "cub") && token_is(token + 1, "::") &&
+            strncmp(token[2].text, "Device", strlen("Device")) == 0)
+            return "CUB's device-wide algorithms";
+        if (token_is(token, "]") && token_is_any(token + 1, "__device__ __host__") &&
+            token_is_any(token + 2, "( { __device__ __host__"))
+            return "a __device__ lambda in host code";
+        // Its text would be ours, not the user's.
+        if (token_is(token + 1, "(") &&
+            GPOINTER_TO_INT(token_lookup(unit->vocabulary.macros, token)) & MACRO_QUOTES &&
+            outline_find(outline, at, outline->partner[at + 1], "<<<") >= 0)
+            return "a launch that a macro turns into a string";
+    }
+    return NULL;
+}
+
+const char *host_needs_nvcc(const Unit *unit)
+{
+    const char *reason = NULL;
+    EACH (SourceFile, file, unit->files)
+        reason = reason ? reason : needs_nvcc(unit, file->outline);
+    return reason;
+}

@@ -1,0 +1,160 @@
+#include "runtime/source/launch_sites.h"
+
+#include "runtime/source/overrides.h"
+
+// How many tokens spell three of `angle` from here; 0 if they do not.
+static int triple(const Token *token, char angle)
+{
+    int characters = 0, count = 0;
+    while (characters < 3 && token[count].kind == TOKEN_PUNCTUATION && token[count].text[0] == angle &&
+           token_end(&token[count])[-1] == angle)
+        characters += token[count++].length;
+    return characters == 3 ? count : 0;
+}
+
+static bool is_beside(const Token *token, const Token *first)
+{
+    return token > first && !token->starts_directive && token[-1].in_directive == token->in_directive;
+}
+
+// From a closing bracket back to the one that opens it.
+static const Token *opening(const Token *token, const Token *first)
+{
+    int brackets = 0, angles = 0;
+    for (;; token--) {
+        brackets += token_is_any(token, ") ]") - token_is_any(token, "( [");
+        if (!brackets)
+            angles += token_is_any(token, "> >> >>>") ? token->length : -token_is(token, "<");
+        if ((!brackets && angles <= 0) || !is_beside(token, first))
+            return token;
+    }
+}
+
+static const Token *kernel_start(const Token *open, const Token *first)
+{
+    const Token *start = open;
+    while (is_beside(start, first)) {
+        const Token *before = start - 1;
+        bool needs_name = start == open || token_is_any(start, "< ( [ :: . -> ##");
+        bool is_keyword = token_is_any(before, "else do return if while for");
+        // In `if (a) (*k)<<<...>>>` and `#define M(a) (*k)<<<...>>>`, the first brackets are not the
+        // kernel's.
+        bool follows_brackets = token_is(start, "(") && token_is(before, ")");
+        if (needs_name && !follows_brackets && token_is_any(before, ") ] > >> >>>") && !token_is(start, "::"))
+            start = opening(before, first);
+        else if ((needs_name && before->kind == TOKEN_NAME && !is_keyword) ||
+                 (!needs_name && token_is_any(before, ":: . -> ##")))
+            start = before;
+        else
+            break;
+    }
+    return start;
+}
+
+static bool read_sizes(LaunchSite *site, const Token *token)
+{
+    int depth = 0;
+    site->starts[0] = token;
+    for (; token->kind != TOKEN_END && depth >= 0 && !token_is(token, ";"); token++) {
+        int closers = depth ? 0 : triple(token, '>');
+        bool closes = closers && token_is(token + closers, "(");
+        if (closes || (!depth && token_is(token, ",") && site->count < 3))
+            site->ends[site->count++] = token;
+        if (closes) {
+            site->last = token + closers - 1;
+            return site->count >= 2;
+        }
+        if (site->count && site->ends[site->count - 1] == token)
+            site->starts[site->count] = token + 1;
+        depth += token_is_any(token, "( [ {") - token_is_any(token, ") ] }");
+    }
+    return false;
+}
+
+GArray *launch_sites(const Token *tokens)
+{
+    GArray *sites = g_array_new(FALSE, FALSE, sizeof(LaunchSite));
+    for (const Token *token = tokens; token->kind != TOKEN_END; token++) {
+        int openers = token > tokens && !token_is(token - 1, "operator") ? triple(token, '<') : 0;
+        LaunchSite site = {.open = token};
+        if (!openers || !read_sizes(&site, token + openers) ||
+            (site.kernel = kernel_start(token, tokens)) == token)
+            continue;
+        g_array_append_val(sites, site);
+        token = site.last;
+    }
+    return sites;
+}
+
+static Part part_between(const char *source, const Token *first, const Token *end)
+{
+    size_t length = end > first ? token_end(end - 1) - first->text : 0;
+    return (Part){g_strndup(first->text, length), first->text - source, length,
+                  .column = source_column(source, first->text)};
+}
+
+Plan *plan_of_launch_sites(const char *source, size_t length)
+{
+    Plan *plan = plan_parse("", 0);
+    g_autoptr(GArray) tokens = lex_code(source, length);
+    g_autoptr(GArray) sites = launch_sites((Token *)tokens->data);
+    for (guint i = 0; i < sites->len; i++) {
+        const LaunchSite *site = &g_array_index(sites, LaunchSite, i);
+        Step *step = g_new0(Step, 1);
+        *step = (Step){.kind = STEP_LAUNCH,
+                       .line = site->kernel->line,
+                       .offset = site->kernel->text - source,
+                       .length = token_end(site->last) - site->kernel->text,
+                       .name = part_between(source, site->kernel, site->open)};
+        Part *sizes[] = {&step->grid, &step->block, &step->shared, &step->stream};
+        for (int size = 0; size < site->count; size++)
+            *sizes[size] = part_between(source, site->starts[size], site->ends[size]);
+        g_ptr_array_add(plan->steps, step);
+    }
+    return plan;
+}
+
+// Sizes are replaced from the last, so that the places of the earlier ones hold.
+static void replace_sizes(GString *source, const Step *step, char *const given[4])
+{
+    const Part *sizes[] = {&step->grid, &step->block, &step->shared, &step->stream};
+    const Part *last = step->shared.text ? &step->shared : &step->block;
+    for (int size = 3; size >= 0; size--) {
+        const Part *part = sizes[size];
+        if (given[size] && part->text) {
+            g_string_erase(source, (gssize)part->offset, (gssize)part->length);
+            for (const char *newline = part->text; (newline = strchr(newline, '\n')); newline++)
+                g_string_insert_c(source, (gssize)part->offset, '\n');
+            g_string_insert(source, (gssize)part->offset, given[size]);
+        } else if (!part->text && (given[size] || given[3])) {
+            g_autofree char *added = g_strconcat(", ", given[size] ? given[size] : "0", NULL);
+            g_string_insert(source, (gssize)(last->offset + last->length), added);
+        }
+    }
+}
+
+char *launch_sites_override(const Request *request, GPtrArray *findings)
+{
+    GString *source = g_string_new(request->source);
+    g_autofree char *grid = request->grid ? size_as_code(request->grid) : NULL;
+    g_autofree char *block = request->block ? size_as_code(request->block) : NULL;
+    char *const given[] = {grid, block, request->shared,
+                           g_strcmp0(request->stream, "default") == 0 ? "0" : request->stream};
+    if (!grid && !block && !request->shared && !request->stream)
+        return g_string_free(source, FALSE);
+    g_autoptr(Plan) plan = plan_of_launch_sites(source->str, source->len);
+    bool changed = false;
+    for (guint i = plan->steps->len; i-- > 0;) {
+        const Step *step = plan->steps->pdata[i];
+        if (!request->line || request->line == step->line) {
+            replace_sizes(source, step, given);
+            changed = true;
+        }
+    }
+    if (!changed && request->line)
+        finding_add(findings, SEVERITY_ERROR, "usage", 0, "--line %d: no launch begins on that line.",
+                    request->line);
+    else if (!changed)
+        finding_add(findings, SEVERITY_ERROR, "usage", 0, "The program has no <<<...>>> launch to change.");
+    return g_string_free(source, FALSE);
+}

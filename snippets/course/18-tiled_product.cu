@@ -1,24 +1,25 @@
-// tiled_product: a matrix product that stages tiles in shared memory.
-// Try TILE 8 and 32, and watch the shared memory, the occupancy and the time.
+// tiled_product: a matrix product with tiles in shared memory.
+// Each value is fetched once for a block, and used TILE times.
+// Try TILE 8 and 32; watch shared memory, occupancy and the time.
 #define TILE 16
-//@ let n = 8 * 32
+//@ let n = on_gpu ? 1024 : 128
 //@ buffer float a[n][n] = random()
 //@ buffer float b[n][n] = random()
 //@ buffer float c[n][n]
 //@ launch product<<<cover(n, n), dim3(TILE, TILE)>>>(a, b, c, n)
 //@ expect c ~= dot(a + row * n, b + col, n)
-__global__ void product(const float *a, const float *b, float *c, int n)
+__global__ void product(float *a, float *b, float *c, int n)
 {
-    __shared__ float a_tile[TILE][TILE], b_tile[TILE][TILE];
+    __shared__ float as[TILE][TILE], bs[TILE][TILE];
     int x = threadIdx.x, y = threadIdx.y;
     int row = blockIdx.y * TILE + y, col = blockIdx.x * TILE + x;
     float sum = 0;
-    for (int start = 0; start < n; start += TILE) {
-        a_tile[y][x] = row < n && start + x < n ? a[row * n + start + x] : 0;
-        b_tile[y][x] = col < n && start + y < n ? b[(start + y) * n + col] : 0;
+    for (int at = 0; at < n; at += TILE) {
+        as[y][x] = row < n && at + x < n ? a[row * n + at + x] : 0;
+        bs[y][x] = col < n && at + y < n ? b[(at + y) * n + col] : 0;
         __syncthreads();
         for (int k = 0; k < TILE; k++)
-            sum += a_tile[y][k] * b_tile[k][x];
+            sum += as[y][k] * bs[k][x];
         __syncthreads();
     }
     if (row < n && col < n)

@@ -1,10 +1,11 @@
 // hello: every thread says who it is.
-// Try a grid of dim3(2, 2), or a block of 40, and see in what order the lines come.
+// Try a grid of 5, or a block of 40: in what order do the lines come?
 //@ launch hello<<<2, 4>>>()
 #include <stdio.h>
 
 __global__ void hello()
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    printf("thread %d of block %d is number %d\n", threadIdx.x, blockIdx.x, i);
+    printf("thread %d of block %d is number %d\n", threadIdx.x,
+           blockIdx.x, i);
 }

@@ -1,6 +1,5 @@
 #include "tui/batch.h"
 
-#include "runtime/engine/client.h"
 #include "runtime/report/wording.h"
 #include "tui/view/describe.h"
 
@@ -16,7 +15,7 @@ static int report_width(void)
     return known ? MIN(size.ws_col, WIDEST_REPORT) : WIDEST_REPORT;
 }
 
-static void print_sheet(const Sheet *sheet)
+void batch_print_sheet(const Sheet *sheet)
 {
     bool coloured = isatty(STDOUT_FILENO) && colour_is_wanted() && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     sheet_print(sheet, stdout, coloured);
@@ -27,7 +26,7 @@ static void print_heading(const char *heading)
     g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
     sheet_row(sheet, 0);
     row_add(sheet_row(sheet, 0), STYLE_HEADING, "%s", heading);
-    print_sheet(sheet);
+    batch_print_sheet(sheet);
 }
 
 // Empties the sheet.
@@ -35,7 +34,7 @@ static void print_section(const char *heading, Sheet *sheet)
 {
     if (sheet->rows->len) {
         print_heading(heading);
-        print_sheet(sheet);
+        batch_print_sheet(sheet);
     }
     g_ptr_array_set_size(sheet->rows, 0);
 }
@@ -65,7 +64,7 @@ static void print_title(const Report *report, const char *name)
     Row *row = sheet_row(sheet, 0);
     row_add(row, STYLE_STRONG, "%s%s", name, report->device.kind ? "  " : "");
     describe_device(row, &report->device);
-    print_sheet(sheet);
+    batch_print_sheet(sheet);
 }
 
 static void describe_all_limits(Sheet *sheet, const Report *report)
@@ -108,21 +107,34 @@ static void print_json(const Report *report)
     puts(text);
 }
 
-static void keep_if_done(void *finished, const Report *report)
+static const Report *finished;
+
+static void keep_if_done(void *unused G_GNUC_UNUSED, const Report *report)
 {
     if (report->stage == STAGE_DONE)
-        *(const Report **)finished = report;
+        finished = report;
+}
+
+Client *batch_client(void)
+{
+    return client_new((ClientHandlers){.report = keep_if_done});
+}
+
+const Report *batch_wait_for(Client *client, const Request *request)
+{
+    finished = NULL;
+    client_submit(client, request);
+    while (!finished)
+        g_main_context_iteration(NULL, TRUE);
+    return finished;
 }
 
 int batch_report(const Options *options, RequestAction action, const Source *source)
 {
-    const Report *report = NULL;
-    g_autoptr(Client) client = client_new((ClientHandlers){.report = keep_if_done, .data = &report});
+    g_autoptr(Client) client = batch_client();
     Request request = request_for(options->request, action, source, source->text);
     request.once = true;
-    client_submit(client, &request);
-    while (!report)
-        g_main_context_iteration(NULL, TRUE);
+    const Report *report = batch_wait_for(client, &request);
     if (options->json)
         print_json(report);
     else
@@ -142,30 +154,39 @@ int batch_list(const Options *options)
     if (options->json) {
         json_t *list = json_array();
         EACH (Snippet, snippet, snippets())
-            json_array_append_new(list,
-                                  json_pack("{ssss}", "name", snippet->name, "summary", snippet->summary));
+            json_array_append_new(list, json_pack("{ssssss}", "name", snippet->name, "summary",
+                                                  snippet->summary, "group", snippet->group));
         batch_print_object("snippets", list);
         return EXIT_CLEAN;
     }
-    int widest = 0;
-    EACH (Snippet, snippet, snippets())
+    int widest = 0, widest_group = 0;
+    EACH (Snippet, snippet, snippets()) {
         widest = MAX(widest, text_width(snippet->name));
+        widest_group = MAX(widest_group, text_width(snippet->group));
+    }
     g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
     EACH (Snippet, snippet, snippets()) {
         row_add(sheet_row(sheet, 0), STYLE_STRONG, "%-*s", widest, snippet->name);
+        row_add(sheet_last(sheet), STYLE_FAINT, "  %-*s", widest_group, snippet->group);
         row_add(sheet_last(sheet), STYLE_PLAIN, "  %s", snippet->summary);
     }
-    print_sheet(sheet);
+    batch_print_sheet(sheet);
     return EXIT_CLEAN;
+}
+
+Report *batch_refusal(const char *cause)
+{
+    Report *report = report_new();
+    report->format = REPORT_FORMAT;
+    report->exit_status = EXIT_USAGE;
+    finding_add(report->findings, SEVERITY_ERROR, "usage", 0, "%s", cause);
+    return report;
 }
 
 int batch_refuse(const Options *options, const char *cause)
 {
     if (options->json) {
-        g_autoptr(Report) report = report_new();
-        report->format = REPORT_FORMAT;
-        report->exit_status = EXIT_USAGE;
-        finding_add(report->findings, SEVERITY_ERROR, "usage", 0, "%s", cause);
+        g_autoptr(Report) report = batch_refusal(cause);
         print_json(report);
     } else {
         g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);

@@ -1,7 +1,9 @@
 // The commands that print and end. Each returns the exit status.
 #pragma once
 
+#include "runtime/engine/client.h"
 #include "tui/options.h"
+#include "tui/view/sheet.h"
 
 int batch_report(const Options *options, RequestAction action, const Source *source);
 int batch_list(const Options *options);
@@ -9,3 +11,11 @@ int batch_list(const Options *options);
 int batch_refuse(const Options *options, const char *cause);
 // Prints {"format": 1, name: value}, and takes over `value`.
 void batch_print_object(const char *name, json_t *value);
+
+// For commands with a report of their own.
+Client *batch_client(void);
+// The finished report, which stays the client's.
+const Report *batch_wait_for(Client *client, const Request *request);
+// A report whose one finding is bad usage.
+Report *batch_refusal(const char *cause);
+void batch_print_sheet(const Sheet *sheet);

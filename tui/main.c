@@ -3,6 +3,7 @@
 #include "runtime/version.h"
 #include "tui/batch.h"
 #include "tui/doctor.h"
+#include "tui/marking.h"
 #include "tui/screen/screen.h"
 #include "tui/screen/terminal.h"
 
@@ -49,6 +50,15 @@ static int carry_out(const Options *options)
 {
     if (options->mistake)
         return batch_refuse(options, options->mistake);
+    for (GStrv folder = options->lessons; folder && *folder; folder++) {
+        g_autoptr(GError) error = NULL;
+        if (!snippets_add_folder(*folder, &error)) {
+            g_autofree char *cause = g_strconcat("the lessons cannot be read: ", error->message, NULL);
+            return batch_refuse(options, cause);
+        }
+    }
+    if (options->files)
+        return marking_main(options);
     switch (options->command) {
     case COMMAND_HELP: {
         g_autofree char *help = options_help();

@@ -8,13 +8,13 @@ static const struct {
     Command command;
 } commands[] = {
     {"", "[FILE]", "open the screen; with no FILE, on a first snippet", COMMAND_SCREEN},
-    {"run", "FILE", "run once and print the report", COMMAND_RUN},
+    {"run", "FILE", "run once and print the report; for several, a line each", COMMAND_RUN},
     {"info", "FILE", "print the limits; run nothing", COMMAND_INFO},
     {"list", "", "list the snippets", COMMAND_LIST},
     {"doctor", "", "say what was found, what is missing and how to get it", COMMAND_DOCTOR},
 };
 
-enum { DEVICE = 256, ARCH, GRID, BLOCK, SHARED, STREAM, LINE, SET, TIMEOUT, JSON, VERSION };
+enum { DEVICE = 256, ARCH, GRID, BLOCK, SHARED, STREAM, LINE, SET, TIMEOUT, LESSONS, BRIEF, JSON, VERSION };
 
 static const struct {
     int id; // a letter, if it has a short form
@@ -32,6 +32,8 @@ static const struct {
     {'D', NULL, "NAME[=VALUE]", "define a macro"},
     {TIMEOUT, "timeout", "SECONDS",
      "stop a run that takes longer (default " G_STRINGIFY(DEFAULT_TIMEOUT_SECONDS) ")"},
+    {LESSONS, "lessons", "FOLDER", "add its .cu files to the snippets, as WARPBOX_LESSONS does"},
+    {BRIEF, "brief", NULL, "print one line for the file, as run does for several"},
     {JSON, "json", NULL, "print one JSON object and nothing else"},
     {'h', "help", NULL, "print this help"},
     {VERSION, "version", NULL, "print the version"},
@@ -94,6 +96,8 @@ static void take_flag(Options *options, int id, const char *value)
         if (*rest || !(request->timeout > 0) || !isfinite(request->timeout))
             complain(options, "--timeout takes a number of seconds above 0, not '%s'", value);
         break;
+    case LESSONS: append(&options->lessons, g_strdup(value)); break;
+    case BRIEF: options->brief = true; break;
     case 'h': options->command = COMMAND_HELP; break;
     case VERSION: options->command = COMMAND_VERSION; break;
     default: break;
@@ -132,7 +136,11 @@ static void take_words(Options *options, char **words)
         options->file = *words++;
     else if (g_str_equal(commands[chosen].argument, "FILE"))
         complain(options, "%s needs a file, a snippet's name or -", commands[chosen].name);
-    if (*words && !chosen)
+    if (options->command == COMMAND_RUN && options->file && (*words || options->brief))
+        options->files = words - 1;
+    else if (options->brief)
+        complain(options, "--brief goes with run");
+    else if (*words && !chosen)
         complain(options, "there is no command '%s', and the screen opens one file", options->file);
     else if (*words)
         complain(options, "%s has no use for '%s'", commands[chosen].name, *words);
@@ -145,6 +153,11 @@ Options *options_parse(int argc, char **argv)
     // Looked for apart, so that a mistake next to it is still answered in JSON.
     options->json = g_strv_contains((const char *const *)argv, "--json");
     take_flags(options, argc, argv);
+    g_auto(GStrv) folders =
+        g_strsplit(g_getenv("WARPBOX_LESSONS") ? g_getenv("WARPBOX_LESSONS") : "", ":", -1);
+    for (GStrv folder = folders; *folder; folder++)
+        if (**folder)
+            append(&options->lessons, g_strdup(*folder));
     if (options->command == COMMAND_SCREEN)
         take_words(options, argv + optind);
     if (request->line && !request->grid && !request->block && !request->shared && !request->stream)
@@ -155,6 +168,7 @@ Options *options_parse(int argc, char **argv)
 void options_free(Options *options)
 {
     request_free(options->request);
+    g_strfreev(options->lessons);
     g_free(options->mistake);
     g_free(options);
 }

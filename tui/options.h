@@ -17,7 +17,9 @@ typedef enum {
 typedef struct {
     Command command;
     const char *file; // NULL if none was named
-    bool json;
+    char **files;     // it and those after it, if each is to get one line; else NULL
+    GStrv lessons;    // teachers' folders
+    bool json, brief;
     Request *request; // all but the action and the source
     char *mistake;    // the first thing wrong with the command line, or NULL
 } Options;

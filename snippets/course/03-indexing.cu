@@ -4,10 +4,10 @@
 // threads in a row, counted along x first.
 //@ let w = 60
 //@ let h = 40
-//@ buffer int block_of[h][w]
-//@ buffer int warp_of[h][w]
+//@ buffer int block[h][w]
+//@ buffer int warp[h][w]
 //@ buffer int flat[h][w]
-//@ launch who<<<cover(w, h), dim3(16, 8)>>>(block_of, warp_of, flat, w, h)
+//@ launch who<<<cover(w, h), dim3(16, 8)>>>(block, warp, flat, w, h)
 //@ expect flat == i
 __global__ void who(int *block, int *warp, int *flat, int w, int h)
 {

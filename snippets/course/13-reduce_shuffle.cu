@@ -1,7 +1,7 @@
 // reduce_shuffle: a sum, step 4 of 4: registers and warp shuffles.
 // Each thread first sums many elements. A warp then folds its 32 sums
 // with no shared memory and no barrier, and reading x is most of the
-// time that is left. Try cover(n) as the grid, to see what that costs.
+// time that is left. Try cover(n) as the grid, and see its cost.
 //@ let n = on_gpu ? 1 << 24 : 1 << 16
 //@ buffer float x[n] = i % 2
 //@ buffer float total[1] = 0

@@ -1,6 +1,6 @@
 // stencil: heat spreads, each cell averaging with its neighbours.
 // A step reads one buffer and writes the other, as no thread may see
-// a neighbour's new value. Press p on `a` in Results; try more rounds.
+// a neighbour's new value. Press p on a in Results. Try more rounds.
 // The expect checks that the board keeps its symmetry.
 //@ let n = on_gpu ? 256 : 96
 //@ let rounds = on_gpu ? 200 : 20

@@ -1,6 +1,6 @@
 // spills: fewer registers buy occupancy, and may cost far more.
 // The bounds ask for 4 blocks of 256 on an SM, which leaves a thread
-// too few registers for `held`: the rest spills to memory. See Limits.
+// too few registers for `held`: the rest spills to memory (Limits).
 // Try BLOCKS 1: the spills go, occupancy falls, and a GPU is faster.
 #define BLOCKS 4
 #define LIVE 80

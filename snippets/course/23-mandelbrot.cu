@@ -1,14 +1,14 @@
 // mandelbrot: a picture, one thread for each pixel.
-// Choose `steps` in Results and press p. Threads of a warp leave the
+// Choose `out` in Results and press p. Threads of a warp leave the
 // loop at different times, and the warp lasts as long as its slowest.
-// Try span = 0.01 with left = -0.75, and a higher limit.
+// Try span = 0.01 with left = -0.75, and a higher max.
 //@ let n = on_gpu ? 2048 : 256
 //@ let left = -2.1
 //@ let span = 2.8
-//@ let limit = 64
-//@ buffer int steps[n][n]
-//@ launch draw<<<cover(n, n), dim3(8, 8)>>>(steps, n, left, span, limit)
-//@ expect steps == steps[(n - 1 - row) * n + col]
+//@ let max = 64
+//@ buffer int out[n][n]
+//@ launch draw<<<cover(n, n), dim3(8, 8)>>>(out, n, left, span, max)
+//@ expect out == out[(n - 1 - row) * n + col]
 __global__ void draw(int *out, int n, float left, float span, int max)
 {
     int col = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,4 +1,4 @@
-// newer_arch: "identifier is undefined", for a function in the manual.
+// newer_arch: "identifier is undefined", yet it is in the manual.
 // The compiler offers only what the architecture that it compiles for
 // has, and __reduce_add_sync came with sm_80. nvcc's default is older
 // than most GPUs. Cure: -arch=sm_80, or no options line at all, which

@@ -1,31 +1,9 @@
 #include "runtime/version.h"
 #include "tests/support/screen.h"
-#include "tests/support/test.h"
+#include "tests/support/shell.h"
 
 #include <jansson.h>
 #include <sys/wait.h>
-
-// Runs a shell line in the test's folder, where `warpbox` is the program on the test's device. Returns its
-// standard output, and checks its exit status.
-static char *shell(const char *line, int exit_status)
-{
-    g_autofree char *program = g_canonicalize_filename("build/warpbox", NULL);
-    g_autofree char *script = g_strdup_printf(
-        "export LC_ALL=C.UTF-8; warpbox() { \"$0\" --device %s \"$@\"; }; %s", test_device(), line);
-    char *output = NULL;
-    int status;
-    g_assert_true(g_spawn_sync(test_folder(), (char *[]){"sh", "-c", script, program, NULL}, NULL,
-                               G_SPAWN_SEARCH_PATH, NULL, NULL, &output, NULL, &status, NULL));
-    if (!WIFEXITED(status) || WEXITSTATUS(status) != exit_status)
-        g_error("%s: wait status %#x, not exit status %d:\n%s", line, status, exit_status, output);
-    return output;
-}
-
-static void assert_prints(const char *line, int exit_status, const char *text)
-{
-    g_autofree char *output = shell(line, exit_status);
-    assert_contains(output, text);
-}
 
 TEST(report, "/both/batch/run-prints-the-report")
 {
@@ -70,7 +48,7 @@ TEST(bad_usage, "/batch/bad-usage-names-its-cause-also-in-json")
         const char *arguments, *cause;
     } cases[] = {
         {"run", "run needs a file"},
-        {"run saxpy extra", "no use for 'extra'"},
+        {"info saxpy extra", "no use for 'extra'"},
         {"rnu saxpy", "no command 'rnu'"},
         {"run saxpy --blokc 1", "no option --blokc"},
         {"run saxpy -x", "no option -x"},

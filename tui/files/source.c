@@ -24,6 +24,10 @@ Source *source_from_snippet(const Snippet *snippet)
     Source *source = source_new(NULL, snippet->text);
     g_free(source->name);
     source->name = g_strconcat(snippet->name, ".cu", NULL);
+    if (snippet->folder) {
+        g_free(source->folder);
+        source->folder = g_strdup(snippet->folder);
+    }
     return source;
 }
 

@@ -38,6 +38,8 @@ const Action actions[] = {
 
     {"Save", "^S", "Write the text to its file", save_file, SCOPE_SCREEN, .hint = "save", .heading = "Files"},
     {"Save as", "Alt+S", "Write the text to another file", save_file, SCOPE_SCREEN, .argument = true},
+    {"Lessons", "Alt+G", "Search the gallery of snippets and exercises", show_gallery, SCOPE_SCREEN,
+     .hint = "lessons"},
     {"Open", "^O", "Open a file or a snippet", ask_open, SCOPE_SCREEN, .hint = "open"},
     {"New", "Alt+N", "Start from an empty text", new_file, .scope = SCOPE_SCREEN},
     {"Reload", "Alt+E", "Take the file as it is on disk; undo goes back", reload_file, .scope = SCOPE_SCREEN},

@@ -47,3 +47,9 @@ void ask_recover(App *app, int unused);
 void quit(App *app, int unused);
 // Asks about unsaved work left behind for the open file, or for any if the text has no file.
 void offer_recovery(App *app);
+// Takes over the source, and asks first if there is unsaved work.
+void open_source(App *app, Source *source);
+char *with_home_expanded(const char *typed);
+
+// gallery.c
+void show_gallery(App *app, int unused);

@@ -3,7 +3,13 @@
 #include "tui/screen/frame.h"
 #include "tui/screen/terminal.h"
 
-enum { LIST_BOX_WIDTH = 92, QUESTION_BOX_WIDTH = 60, MOST_CHOICES_SHOWN = 16 };
+enum {
+    LIST_BOX_WIDTH = 92,
+    QUESTION_BOX_WIDTH = 60,
+    MOST_CHOICES_SHOWN = 16,
+    NARROW_LIST = 50,
+    PREVIEW_WIDTH = 72
+};
 
 static void choice_free(void *choice)
 {
@@ -199,7 +205,8 @@ static void draw_choices(Dialog *dialog)
         if (!dialog->field)
             row_add(row, STYLE_ACCENT | flag, " %1s ", choice->key);
         row_add(row, flag, " %s%*s", choice->label, MAX(label_width - text_width(choice->label), 0), "");
-        row_add(row, STYLE_FAINT | flag, "  %s", choice->detail ? choice->detail : "");
+        row_add(row, STYLE_FAINT | flag, "  %s",
+                choice->detail && list.width > NARROW_LIST ? choice->detail : "");
         const char *key = dialog->field && choice->key ? choice->key : "";
         int key_width = (int)strcspn(key, " "), room = list.width - key_width - 2;
         row_cut(row, room);
@@ -207,6 +214,43 @@ static void draw_choices(Dialog *dialog)
         terminal_draw(list, y, row, 0);
     }
     frame_draw_more(list, dialog->top > 0, dialog->top + list.height < (int)dialog->choices->len);
+}
+
+static void draw_list_field(const Dialog *dialog, Area box)
+{
+    g_autoptr(Row) title = row_new(), line = row_new();
+    row_add(title, STYLE_HEADING, " %s ", dialog->title);
+    frame_draw_title(box, title);
+    row_add(line, STYLE_HEADING, " › ");
+    draw_field(dialog, box, line);
+}
+
+// The preview stands beside the list where there is room, and else under it.
+static void draw_with_preview(Dialog *dialog)
+{
+    Area screen = terminal_area(), whole = {1, 2, screen.width - 2, screen.height - 4};
+    Area list = whole, preview = whole;
+    if (whole.width < 4 || whole.height < 2)
+        return;
+    if (whole.width > PREVIEW_WIDTH + NARROW_LIST * 2 / 3) {
+        list.width = whole.width - PREVIEW_WIDTH - 1;
+        preview = (Area){list.x + list.width + 1, whole.y, PREVIEW_WIDTH, whole.height};
+    } else {
+        list.height = MAX(whole.height / 3 + 1, 2);
+        preview = (Area){whole.x, whole.y + list.height + 1, whole.width, whole.height - list.height - 1};
+    }
+    terminal_blank(area_with_frame(whole));
+    frame_draw((Area[]){list, preview}, 2, 0);
+    g_autoptr(Sheet) sheet = sheet_new(preview.width);
+    if (selected_choice(dialog))
+        dialog->preview(selected_choice(dialog), sheet, preview.height);
+    else
+        row_add(sheet_row(sheet, 1), STYLE_FAINT, "Nothing has all of those words.");
+    for (guint y = 0; y < sheet->rows->len; y++)
+        terminal_draw(preview, (int)y, sheet->rows->pdata[y], 0);
+    draw_list_field(dialog, list);
+    dialog->list = (Area){list.x, list.y + 1, list.width, list.height - 1};
+    draw_choices(dialog);
 }
 
 static void draw_box(Dialog *dialog)
@@ -229,20 +273,17 @@ static void draw_box(Dialog *dialog)
     frame_draw(&box, 1, 0);
     for (int y = 0; y < above; y++)
         terminal_draw(box, y, heading->rows->pdata[y], 0);
-    if (dialog->field) {
-        g_autoptr(Row) title = row_new(), line = row_new();
-        row_add(title, STYLE_HEADING, " %s ", dialog->title);
-        frame_draw_title(box, title);
-        row_add(line, STYLE_HEADING, " › ");
-        draw_field(dialog, box, line);
-    }
+    if (dialog->field)
+        draw_list_field(dialog, box);
     dialog->list = (Area){box.x, box.y + above, width, height - above};
     draw_choices(dialog);
 }
 
 void dialog_draw(Dialog *dialog, Area bar)
 {
-    if (dialog->place == DIALOG_BOX)
+    if (dialog->preview)
+        draw_with_preview(dialog);
+    else if (dialog->place == DIALOG_BOX)
         draw_box(dialog);
     else
         draw_in_bar(dialog, bar);

@@ -28,8 +28,9 @@ struct Dialog {
     int selected, top;
     Area list; // where the choices were drawn
     DialogAccept accept;
-    void (*typed)(App *app, Dialog *dialog);                // the field has changed
-    void (*complete)(Dialog *dialog, const Choice *choice); // Tab
+    void (*typed)(App *app, Dialog *dialog);                         // the field has changed
+    void (*complete)(Dialog *dialog, const Choice *choice);          // Tab
+    void (*preview)(const Choice *choice, Sheet *sheet, int height); // with one, a list fills the screen
     guint64 typed_state;
     int number; // these are the opener's
     void *data;

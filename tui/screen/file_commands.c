@@ -98,7 +98,7 @@ static void save_to(App *app, const char *path, Errand *errand)
     hand_to(dialog, errand);
 }
 
-static char *with_home_expanded(const char *typed)
+char *with_home_expanded(const char *typed)
 {
     return g_str_has_prefix(typed, "~/") ? g_strconcat(g_get_home_dir(), typed + 1, NULL) : g_strdup(typed);
 }
@@ -153,9 +153,14 @@ void quit(App *app, int unused G_GNUC_UNUSED)
     leave_text(app, (Errand){.quit = true});
 }
 
+void open_source(App *app, Source *source)
+{
+    leave_text(app, (Errand){.next = source});
+}
+
 void new_file(App *app, int unused G_GNUC_UNUSED)
 {
-    leave_text(app, (Errand){.next = source_new(NULL, "")});
+    open_source(app, source_new(NULL, ""));
 }
 
 void reload_file(App *app, int unused G_GNUC_UNUSED)
@@ -198,10 +203,15 @@ static void add_matching_files(Dialog *dialog)
 
 static void fill_open_list(App *app G_GNUC_UNUSED, Dialog *dialog)
 {
-    EACH (Snippet, snippet, snippets())
+    add_matching_files(dialog);
+    const Snippet *named =
+        g_file_test(dialog_text(dialog), G_FILE_TEST_EXISTS) ? NULL : snippet_named(dialog_text(dialog));
+    EACH (Snippet, snippet, snippets()) {
+        if (snippet == named)
+            dialog->selected = (int)dialog->choices->len;
         if (dialog_matches(dialog, snippet->name))
             dialog_add_choice(dialog, "snippet", snippet->name, snippet->summary, snippet);
-    add_matching_files(dialog);
+    }
     g_autofree char *path = with_home_expanded(dialog_text(dialog));
     if (*path && !g_file_test(path, G_FILE_TEST_EXISTS))
         dialog_add_choice(dialog, "new", dialog_text(dialog), NULL, NULL);
@@ -237,7 +247,7 @@ static void open_choice(App *app, Dialog *dialog, const Choice *choice)
     if (error)
         say_error(app, error);
     else
-        leave_text(app, (Errand){.next = source});
+        open_source(app, source);
 }
 
 void ask_open(App *app, int unused G_GNUC_UNUSED)

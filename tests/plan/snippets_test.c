@@ -1,37 +1,119 @@
-#include "runtime/embedded.h"
-#include "tests/support/session.h"
+#include "tests/support/lessons.h"
+#include "tui/files/snippets.h"
 
-static Report *run_snippet(const char *name, char *block)
+static const Report *run_edited(Session *session, const char *name, const char *before, const char *after)
 {
-    g_autofree char *path = g_strdup_printf("snippets/%s.cu", name);
-    for (const EmbeddedFile *file = embedded_files; file->path; file++)
-        if (g_str_equal(file->path, path))
-            return report_for((Request){ACTION_RUN, .source = (char *)file->text, .block = block});
-    g_error("no snippet %s", name);
+    g_autofree char *text = lesson_text(name, before, after);
+    g_test_message("%s %s", name, before ? after : "");
+    return session_run(session, text);
 }
 
-TEST(checked_snippets, "/both/snippets/meet-their-expects")
+static void assert_has_finding(const Report *report, const char *kind, const char *part)
 {
-    static const char *const names[] = {"saxpy", "tiled_product", "overlap"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autoptr(Report) report = run_snippet(names[i], NULL);
+    int line = 0;
+    EACH (Finding, finding, report->findings)
+        if (g_str_equal(finding->kind, kind) && strstr(finding->message, part))
+            line = finding->line;
+    assert_finding(report, kind, line, part);
+}
+
+static void check_group(const char *group)
+{
+    g_autoptr(Session) session = session_new();
+    int count = 0;
+    EACH (Snippet, snippet, snippets()) {
+        if (!g_str_equal(snippet->group, group))
+            continue;
+        count++;
+        const Fault *fault = lesson_fault(snippet->name);
+        const Report *report = run_edited(session, snippet->name, NULL, NULL);
+        if (fault) {
+            assert_has_finding(report, fault->kind, fault->message);
+            report = run_edited(session, snippet->name, fault->before, fault->after);
+        }
         assert_clean(report);
-        g_assert_cmpuint(report->expects->len, ==, 1);
+        g_assert_true(report->expects->len || report->output->len);
+    }
+    g_assert_cmpint(count, >=, 8);
+}
+
+TEST(course, "/both/snippets/the-course-runs-clean")
+{
+    check_group("course");
+}
+
+TEST(forum, "/both/snippets/forum-faults-show-and-their-cures-work")
+{
+    check_group("forum");
+}
+
+TEST(exercises, "/both/snippets/exercises-fail-until-they-are-solved")
+{
+    check_group("exercises");
+}
+
+TEST(form, "/snippets/each-names-itself-and-fits-the-source-pane")
+{
+    EACH (Snippet, snippet, snippets()) {
+        g_autofree char *opening = g_strdup_printf("// %s: %s\n// ", snippet->name, snippet->summary);
+        g_assert_true(g_str_has_prefix(snippet->text, opening));
+        g_assert_true(snippet_named(snippet->name) == snippet);
+        g_auto(GStrv) lines = g_strsplit(snippet->text, "\n", -1);
+        g_assert_cmpuint(g_strv_length(lines), <=, 42);
+        for (GStrv line = lines; *line; line++)
+            if (strlen(*line) > 70)
+                g_error("%s has a line over 70 columns: %s", snippet->name, *line);
     }
 }
 
-TEST(hello_snippet, "/both/snippets/hello")
+TEST(claims, "/both/snippets/show-what-their-opening-lines-say")
 {
-    g_autoptr(Report) report = run_snippet("hello", NULL);
-    assert_clean(report);
+    g_autoptr(Session) session = session_new();
+    const Report *report = run_edited(session, "hello", NULL, NULL);
     assert_contains(report->output->str, "thread 3 of block 1 is number 7\n");
+
+    report = run_edited(session, "occupancy", NULL, NULL);
+    const Occupancy *full = &ITEM(Launch, report->launches, 0)->occupancy;
+    const Occupancy *starved = &ITEM(Launch, report->launches, 1)->occupancy;
+    g_assert_cmpfloat(starved->percent, <=, full->percent / 2);
+    g_assert_cmpstr(starved->limited_by[0], ==, "shared");
+
+    report = run_edited(session, "spills", NULL, NULL);
+    double bounded = ITEM(Launch, report->launches, 0)->occupancy.percent;
+    g_assert_cmpint(ITEM(KernelInfo, report->kernels, 0)->spill_stores, >, 0);
+    report = run_edited(session, "spills", "define BLOCKS 4", "define BLOCKS 1");
+    g_assert_cmpint(ITEM(KernelInfo, report->kernels, 0)->spill_stores, ==, 0);
+    g_assert_cmpfloat(ITEM(Launch, report->launches, 0)->occupancy.percent, <, bounded);
+
+    report = run_edited(session, "overlap", NULL, NULL);
+    g_assert_cmpuint(report->timeline->len, ==, 12);
+    g_assert_cmpstr(ITEM(Launch, report->launches, 3)->stream, ==, "s[3]");
+
+    g_assert_cmpstr(buffer_named(run_edited(session, "mandelbrot", NULL, NULL), "out")->max, ==, "64");
+    g_assert_cmpstr(buffer_named(run_edited(session, "any_length", NULL, NULL), "spare")->max, ==, "93");
+    report = run_edited(session, "histogram", NULL, NULL);
+    g_assert_cmpfloat(buffer_named(report, "b")->mean * 64, ==, (double)buffer_named(report, "x")->count);
 }
 
-TEST(registers_snippet, "/both/snippets/too-many-registers")
+TEST(things_to_try, "/both/snippets/go-wrong-where-they-say-that-they-will")
 {
-    g_autoptr(Report) report = run_snippet("too_many_registers", NULL);
-    assert_finding(report, "launch-config", 5, "registers a thread and a block may have 65,536");
-    g_assert_cmpstr(ITEM(Launch, report->launches, 0)->status, ==, "cudaErrorLaunchOutOfResources");
-    g_autoptr(Report) cured = run_snippet("too_many_registers", "256");
-    assert_clean(cured);
+    static const Fault tries[] = {
+        {"saxpy", "out-of-bounds", "y[1000]", "    if (i < n)\n", ""},
+        {"any_length", "expect", "never written", "(n + threads - 1) / threads", "n / threads"},
+        {"reduce_atomic", "expect", "total[0]", "atomicAdd(total, x[i])", "*total += x[i]"},
+        {"scan", "expect", "x[256] is 1", "//@ launch add_earlier", "//"},
+        {"empty_grid", "expect", "x[768] was never written", "let n = 100", "let n = 1000"},
+    };
+    g_autoptr(Session) session = session_new();
+    for (const Fault *try = tries; try < tries + G_N_ELEMENTS(tries); try++)
+        assert_has_finding(run_edited(session, try->name, try->before, try->after), try->kind, try->message);
+}
+
+// The CPU device works __sinf out in full.
+TEST(fast_sine, "/gpu/snippets/the-fast-sine-loses-digits-far-from-zero")
+{
+    g_autoptr(Session) session = session_new();
+    const Report *report = run_edited(session, "float_speed", "reach = 3.0", "reach = 100000");
+    g_assert_true(ITEM(Expectation, report->expects, 0)->passed);
+    assert_has_finding(report, "expect", "fast[");
 }

@@ -171,8 +171,11 @@ bool program_check_needs(const Build *build, GPtrArray *findings)
             symbol->kind == SYMBOL_UNDEFINED ? g_strndup(symbol->name, strcspn(symbol->name, "@")) : NULL;
         for (size_t k = 0; name && k < G_N_ELEMENTS(libraries); k++) {
             if (libraries[k].prefix && g_str_has_prefix(name, libraries[k].prefix)) {
-                used_library = libraries[k].library;
-                library_line = library_line ? library_line : first_line_with(build->unit, name);
+                int line = first_line_with(build->unit, name);
+if (!used_library || (line && (!library_line || line < library_line))) {
+used_library = libraries[k].library;
+library_line = line;
+}
             }
         }
         if (name && findings && g_regex_match_simple("^(__)?cu(da)?[A-Z]", name, 0, 0) && !cudart_has(name))

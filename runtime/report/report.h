@@ -2,6 +2,7 @@
 // record_merge adds up. The screen and the batch printer show the same report.
 #pragma once
 
+#include "runtime/report/counts.h"
 #include "runtime/report/finding.h"
 
 typedef enum {
@@ -184,6 +185,7 @@ typedef struct Report {
     GPtrArray *elapsed;  // of Elapsed
     GPtrArray *timeline; // of Operation
     GPtrArray *buffers;  // of BufferInfo
+    GPtrArray *counters; // of LaunchCounts, if the run was counted
     GPtrArray *lets;     // of LetValue
     GString *output;     // what kernels printed, unfiltered; "stdout" in JSON
     GString *errors;     // what a program wrote to standard error; "stderr" in JSON

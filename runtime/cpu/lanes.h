@@ -23,11 +23,18 @@ typedef union {
     u64 wide[WARP_SIZE];
 } Row;
 
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed" // some operations have no vector form
+#define PLEASE_VECTORISE _Pragma("clang loop vectorize(enable) vectorize_width(16)")
+#else
+#define PLEASE_VECTORISE
+#endif
+
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define PRAGMA(text) _Pragma(#text)
 #define EVERY_LANE() PRAGMA(omp simd) for (u32 lane = 0; lane < WARP_SIZE; lane++)
 // For a loop that gathers one result from all lanes. As an OpenMP reduction, GCC would end it lane by lane.
-#define OVER_LANES() for (u32 lane = 0; lane < WARP_SIZE; lane++)
+#define OVER_LANES() PLEASE_VECTORISE for (u32 lane = 0; lane < WARP_SIZE; lane++)
 #define EACH_LANE(lanes) \
     for (Lanes left_ = (lanes), lane; left_ && (lane = first_lane(left_), true); left_ &= left_ - 1)
 

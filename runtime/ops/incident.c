@@ -79,7 +79,10 @@ static void append_global_cure(GString *text, const Incident *incident, const In
     int64_t element = element_bytes(incident, target), unit = element ? element : (int64_t)incident->bytes;
     int64_t index = target->offset / unit, count = target->bytes / unit;
     double threads = dim3_volume(scene->grid) * dim3_volume(scene->block);
-    if (index >= count && (double)index < threads && threads < (double)INT64_MAX)
+    bool is_flat = threads == (double)scene->grid.x * (double)scene->block.x;
+    bool is_own =
+        is_flat ? index == incident->block.x * scene->block.x + incident->thread.x : (double)index < threads;
+    if (index >= count && is_own && threads < (double)INT64_MAX)
         g_string_append_printf(text, " %s run for %s: guard with if (i < n).",
                                counted((int64_t)threads, "thread").text, counted(count, "element").text);
     else if (element)

@@ -76,6 +76,8 @@ static void check_mistake(Mistake mistake)
 MISTAKE(both, missing_guard, "unguarded", 0, cudaSuccess, "out-of-bounds",
         "thread 232 of block 3 writes x[1000], just past its end. 1024 threads run for 1000 elements: "
         "guard with if (i < n).")
+MISTAKE(cpu, off_by_one, "off_by_one", 1000, cudaSuccess, "out-of-bounds",
+        "reads other[1000], just past its end. other has 1000 elements: keep the index from 0 to 999.")
 MISTAKE(cpu, before_start, "before_start", 2, cudaSuccess, "out-of-bounds",
         "reads x[-2], before its start. x has 1000 elements: keep the index from 0 to 999.")
 MISTAKE(both, far_out, "far_out", 100000000, cudaErrorIllegalAddress, "out-of-bounds", "which is in no buffer")

@@ -98,7 +98,7 @@ const Symbol *find_symbol(const Scope *scope, const char *name, u32 *index)
     while (stem && g_ascii_isdigit(name[stem - 1]))
         stem--;
     if (name[stem] && stem + 1 < sizeof range) {
-        memcpy(range, name, stem);
+        g_strlcpy(range, name, stem + 1);
         range[stem] = '<';
     }
     u64 number = g_ascii_strtoull(name + stem, NULL, 10);
@@ -287,11 +287,16 @@ static void resolve_jumps(Decoder *decoder)
 void decode_body(Decoder *decoder)
 {
     const PtxFunction *source = decoder->function->source;
-    g_autoptr(GPtrArray) scopes = decoder->scopes = g_ptr_array_new_with_free_func(scope_free);
-    g_autoptr(GPtrArray) scratch = decoder->scratch = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) jumps = decoder->jumps = g_array_new(FALSE, FALSE, sizeof(Jump));
-    g_autoptr(GArray) assignments = decoder->assignments = g_array_new(FALSE, FALSE, sizeof(Assignment));
-    g_autoptr(GHashTable) user_line_of = decoder->user_line_of = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) scopes = g_ptr_array_new_with_free_func(scope_free);
+    decoder->scopes = scopes;
+    g_autoptr(GPtrArray) scratch = g_ptr_array_new_with_free_func(g_free);
+    decoder->scratch = scratch;
+    g_autoptr(GArray) jumps = g_array_new(FALSE, FALSE, sizeof(Jump));
+    decoder->jumps = jumps;
+    g_autoptr(GArray) assignments = g_array_new(FALSE, FALSE, sizeof(Assignment));
+    decoder->assignments = assignments;
+    g_autoptr(GHashTable) user_line_of = g_hash_table_new(NULL, NULL);
+    decoder->user_line_of = user_line_of;
     decoder->scanner = scanner_open(source->body + 1, decoder->module->ptx->names);
     decoder->local_end = decoder->function->local_bytes;
     decoder->line = 0;

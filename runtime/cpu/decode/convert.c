@@ -60,17 +60,24 @@ static const PtxType *container(const PtxType *type)
     return type->kind == 's' ? TYPE(s32) : TYPE(u32);
 }
 
+static u64 greatest(const PtxType *type)
+{
+    u64 all_ones = type->bits == 8    ? UINT8_MAX
+                   : type->bits == 16 ? UINT16_MAX
+                   : is_wide(type)    ? UINT64_MAX
+                                      : UINT32_MAX;
+    return type->kind == 's' ? all_ones / 2 : all_ones;
+}
+
 // The value fills a row of `from`.
 static Operand clamp_integer(Decoder *decoder, Operand value, const PtxType *to, const PtxType *from)
 {
-    int value_bits = to->bits - (to->kind == 's');
+    u64 most = greatest(to);
     bool wide = is_wide(from);
-    if (value_bits < from->bits - (from->kind == 's'))
-        value =
-            COMPUTE_AS(decoder, "min", from, value, constant(decoder, (UINT64_C(1) << value_bits) - 1, wide));
+    if (most < greatest(from))
+        value = COMPUTE_AS(decoder, "min", from, value, constant(decoder, most, wide));
     if (from->kind == 's' && (to->kind != 's' || to->bits < from->bits))
-        value = COMPUTE_AS(decoder, "max", from, value,
-                           constant(decoder, to->kind == 's' ? UINT64_MAX << value_bits : 0, wide));
+        value = COMPUTE_AS(decoder, "max", from, value, constant(decoder, to->kind == 's' ? ~most : 0, wide));
     return value;
 }
 
@@ -90,6 +97,10 @@ static Operand integer_to_float(Decoder *decoder, Operand value, Conversion conv
 {
     const PtxType *to = conversion.to, *from = container(conversion.from);
     const PtxType *working = to->kind == 'h' ? TYPE(f64) : to;
+    // The same thing, but a compiler may convert unsigned numbers by a subtraction, which rounds 0 down to
+    // -0.
+    if (from->kind != 's' && conversion.mode.rounding == ROUND_DOWN)
+        conversion.mode.rounding = ROUND_ZERO;
     value = extend_to_32(decoder, value, conversion.from);
     if (working != to && is_wide(from))
         value = COMPUTE_AS(decoder, "sticky", from, value);
@@ -102,10 +113,10 @@ static Operand to_integer(Decoder *decoder, Operand real, const PtxType *to, con
 {
     Operand value = convert_directly(decoder, real, container(to), from, ROUND_NEAREST);
     value = clamp_integer(decoder, value, to, container(to));
-    if (!is_wide(from) || to->bits >= 32)
+    if (!is_wide(from) || to->bits >= 32 || to->kind == 's')
         return value;
-    Operand top_bit =
-        constant(decoder, 1U << (to->bits - 1), false); // what a double's NaN gives at any width
+    // A double's NaN gives the top bit at any width.
+    Operand top_bit = constant(decoder, to->bits == 8 ? 0x80 : 0x8000, false);
     return COMPUTE(decoder, "selp_b32", top_bit, value, COMPUTE(decoder, "testp_notanumber_f64", real));
 }
 

@@ -78,7 +78,8 @@ static void decode_function(Decoder *decoder, Function *function)
     g_autoptr(GArray) registers = g_array_new(FALSE, TRUE, sizeof(Register));
     decoder->function = function;
     decoder->registers = registers;
-    g_autoptr(GArray) product_uses = decoder->product_uses = g_array_new(FALSE, TRUE, sizeof(ProductUses));
+    g_autoptr(GArray) product_uses = g_array_new(FALSE, TRUE, sizeof(ProductUses));
+    decoder->product_uses = product_uses;
     u32 parameter_bytes = function->local_bytes;
     decode_body(decoder);
     if (fused_too_much(decoder)) {

@@ -116,10 +116,12 @@ static void take_on_more(Shift *shift)
 static void work(Shift *shift)
 {
     Launch *launch = shift->worker.launch;
-    g_autoptr(GArray) incidents = shift->worker.incidents = g_array_new(FALSE, FALSE, sizeof(Incident));
-    g_autoptr(GPtrArray) frames = shift->worker.frames = g_ptr_array_new_with_free_func(g_aligned_free);
-    g_autofree Frame **spare_frames = shift->worker.spare_frames =
-        g_new0(Frame *, launch->program->functions->len);
+    g_autoptr(GArray) incidents = g_array_new(FALSE, FALSE, sizeof(Incident));
+    shift->worker.incidents = incidents;
+    g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(g_aligned_free);
+    shift->worker.frames = frames;
+    g_autofree Frame **spare_frames = g_new0(Frame *, launch->program->functions->len);
+    shift->worker.spare_frames = spare_frames;
     shift->resident = g_ptr_array_new();
     shift->spare = g_ptr_array_new_with_free_func((GDestroyNotify)block_free);
     fenv_t host_environment; // a program may have changed the rounding, or may flush denormals
@@ -215,6 +217,8 @@ static void prepare(Launch *launch, const DeviceLaunch *request)
     launch->warp_count = round_up(launch->thread_count, WARP_SIZE) / WARP_SIZE;
     launch->shared_end = launch->program->dynamic_shared_start + request->shared;
     u64 blocks_per_sm = architecture->max_threads_per_sm / WARP_SIZE / launch->warp_count;
+    u64 by_shared = architecture->shared_per_sm / MAX(launch->shared_end, 1);
+    blocks_per_sm = MIN(blocks_per_sm, MAX(by_shared, 1));
     launch->resident_limit = architecture->sm_count * MIN(blocks_per_sm, MOST_BLOCKS_PER_SM);
     u64 fair_share = launch->block_count / launch->machine->core_count;
     launch->blocks_per_claim = CLAMP(fair_share / MOST_BLOCKS_PER_CLAIM, 1, MOST_BLOCKS_PER_CLAIM);

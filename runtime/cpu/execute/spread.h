@@ -42,6 +42,20 @@ ALWAYS_INLINE void find_offsets(const Warp *warp, const Step *step, Region regio
     }
 }
 
+ALWAYS_INLINE u32 find_pattern(const u32 *offsets, u32 last, u32 bytes, u32 element)
+{
+    const u32 *lower = offsets, *upper = offsets + HALF_WARP;
+    u32 pattern = 0;
+    PLEASE_VECTORISE
+    for (u32 i = 0; i < HALF_WARP; i++) {
+        u32 low = lower[i] - lower[0], high = upper[i] - upper[0], run = i * element;
+        u32 wrong = -(u32)(MAX(lower[i], upper[i]) > last) | ((lower[i] | upper[i]) & (bytes - 1));
+        pattern |= MIN(wrong, 1) * IRREGULAR + MIN((low ^ run) | (high ^ run), 1) * NOT_CONSECUTIVE +
+                   MIN(low | high, 1) * NOT_UNIFORM;
+    }
+    return pattern;
+}
+
 // False if it must go lane by lane.
 ALWAYS_INLINE bool find_spread(Warp *warp, const Step *step, Spread *spread)
 {
@@ -60,13 +74,7 @@ ALWAYS_INLINE bool find_spread(Warp *warp, const Step *step, Spread *spread)
         EVERY_LANE ()
             offsets[lane] = filler ^ ((filler ^ offsets[lane]) & lane_truth(active, lane));
     }
-    u32 last = region.bytes - bytes, lower = offsets[0], upper = offsets[HALF_WARP], pattern = 0;
-    OVER_LANES () {
-        u32 offset = offsets[lane], from_first = offset - (lane < HALF_WARP ? lower : upper);
-        pattern |= ((offset > last) | ((offset & (bytes - 1)) != 0) ? IRREGULAR : 0) |
-                   (from_first != lane % HALF_WARP * element ? NOT_CONSECUTIVE : 0) |
-                   (from_first ? NOT_UNIFORM : 0);
-    }
+    u32 pattern = find_pattern(offsets, region.bytes - bytes, bytes, element);
     if (region.space == SPACE_LOCAL) {
         EVERY_LANE ()
             offsets[lane] = local_offset(offsets[lane], lane);

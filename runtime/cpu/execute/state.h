@@ -24,10 +24,10 @@ typedef struct {
     gint64 alone_until; // when to call for help; 0 for never, or no more
     bool parallel;      // other workers may be running
 
-    _Alignas(ROW_ALIGN) _Atomic u64 next_block;
-    _Atomic u64 finished_blocks, extra_residents;
-    _Alignas(ROW_ALIGN) _Atomic u64 first_failed_block; // UINT64_MAX if none has
+    _Atomic u64 first_failed_block; // UINT64_MAX if none has
 
+    char spacer[ROW_ALIGN]; // keeps what workers write out of the cache lines that they only read
+    _Atomic u64 next_block, finished_blocks, extra_residents;
     GMutex lock;
     GCond helper_done;
     int helpers_out, helpers_left;
@@ -157,7 +157,7 @@ typedef struct {
     bool writes;
 } Touch;
 // Empty if the address is in none.
-Region region_at(Warp *warp, const Step *step, Space space, u64 address);
+Region region_at(Warp *warp, const Step *step, Space named, u64 address);
 // NULL if the access must be left out: it has been reported, and block->failed tells whether to go on.
 uint8_t *locate(Warp *warp, const Step *step, u32 lane, Touch touch, Space *space);
 // One lane's access. What cannot be read is zero. False after a fault.

@@ -48,7 +48,6 @@ ALWAYS_INLINE u32 dot_2(u32 a, int a_bits, bool a_signed, u32 b, bool b_signed)
 ALWAYS_INLINE u32 differences(u32 a, u32 b, int bits, bool summed)
 {
     u32 all = 0;
-    PRAGMA(GCC unroll 4)
     for (int i = 0; i < 32 / bits; i++)
         all += (u32)abs((s32)(part(a, i, bits, false) - part(b, i, bits, false))) << (summed ? 0 : i * bits);
     return all;

@@ -15,24 +15,24 @@ typedef struct {
     const char *kernel;
     Loop *loop;
     int n;
-    Shape shape;
     int goal; // times faster than Oclgrind; 0 if it is not run there
+    Shape shape;
 } Workload;
 
 // clang-format off
 #define COVERING(threads) {.grid = {(threads) / BLOCK, 1, 1}, .block = {BLOCK, 1, 1}}
 static const Workload workloads[] = {
-    {"saxpy",            saxpy,            ELEMENTS, COVERING(ELEMENTS), 50},
-    {"tiled_product",    tiled_product,    256,      {.grid = {16, 16, 1}, .block = {16, 16, 1}}, 100},
-    {"tiled_product",    tiled_product,    512,      {.grid = {32, 32, 1}, .block = {16, 16, 1}}, 0},
-    {"collatz",          collatz,          1 << 16,  COVERING(1 << 16), 0},
-    {"insertion_sort",   insertion_sort,   1 << 16,  COVERING(1 << 16), 0},
-    {"global_histogram", histogram,        ELEMENTS, COVERING(ELEMENTS), 0},
-    {"shared_histogram", histogram,        ELEMENTS, COVERING(1 << 15), 0},
-    {"shuffle_scan",     shuffle_scan,     ELEMENTS, COVERING(ELEMENTS), 0},
-    {"tree_sum",         tree_sum,         ELEMENTS, COVERING(ELEMENTS), 0},
-    {"double_potential", double_potential, 1 << 13,  COVERING(1 << 13), 0},
-    {"library_calls",    library_calls,    ELEMENTS, COVERING(ELEMENTS), 0},
+    {"saxpy",            saxpy,            ELEMENTS, 50,  COVERING(ELEMENTS)},
+    {"tiled_product",    tiled_product,    256,      100, {.grid = {16, 16, 1}, .block = {16, 16, 1}}},
+    {"tiled_product",    tiled_product,    512,      0,   {.grid = {32, 32, 1}, .block = {16, 16, 1}}},
+    {"collatz",          collatz,          1 << 16,  0,   COVERING(1 << 16)},
+    {"insertion_sort",   insertion_sort,   1 << 16,  0,   COVERING(1 << 16)},
+    {"global_histogram", histogram,        ELEMENTS, 0,   COVERING(ELEMENTS)},
+    {"shared_histogram", histogram,        ELEMENTS, 0,   COVERING(1 << 15)},
+    {"shuffle_scan",     shuffle_scan,     ELEMENTS, 0,   COVERING(ELEMENTS)},
+    {"tree_sum",         tree_sum,         ELEMENTS, 0,   COVERING(ELEMENTS)},
+    {"double_potential", double_potential, 1 << 13,  0,   COVERING(1 << 13)},
+    {"library_calls",    library_calls,    ELEMENTS, 0,   COVERING(ELEMENTS)},
 };
 // clang-format on
 

@@ -12,6 +12,7 @@ extern __shared__ int dynamic[];
 __device__ __noinline__ int endless(volatile int *x, int depth) { int kept = *x; return kept ? kept : endless(x, depth + 1) * *x + depth; }
 
 KERNEL unguarded(ARGUMENTS) { x[INDEX] = 2 * other[INDEX] + x[INDEX] + 1; }
+KERNEL off_by_one(ARGUMENTS) { if (INDEX < n) x[INDEX] = other[INDEX + 1]; }
 KERNEL before_start(ARGUMENTS) { x[0] = x[-n]; }
 KERNEL far_out(ARGUMENTS) { x[n * 100000ll] = 1; }
 KERNEL through_other(ARGUMENTS) { x[0] = *other; }

@@ -163,18 +163,18 @@ static const char *explain_event(GString *text, const Incident *incident)
         g_string_append(
             text, "reaches a trap, which ends the kernel. Besides __trap(), a grid's sync() in a launch that "
                   "is not cooperative ends in one, and so does an atomic on a local variable.");
-        return "trap";
+        return "fault";
     case INCIDENT_BAD_FREE:
         g_string_append(text, "frees a pointer that malloc in a kernel did not give, or frees it twice.");
         return "use-after-free";
     case INCIDENT_STACK_OVERFLOW:
         g_string_append(text, "runs out of stack. Check that the recursion ends, or turn it into a loop.");
-        return "stack-overflow";
+        return "fault";
     case INCIDENT_BAD_CALL:
         g_string_append(text,
                         "calls through a pointer that is not a device function's. Take the address of a "
                         "function, and construct an object with virtual functions, in device code.");
-        return "bad-call";
+        return "fault";
     case INCIDENT_DEADLOCK:
         g_string_append_printf(text, "waits for ever at a %s: threads that it needs wait elsewhere",
                                incident->detail);

@@ -106,12 +106,12 @@ MISTAKE(both, before_static_shared, "past_static", -1, cudaSuccess, "out-of-boun
 MISTAKE(both, past_static_shared, "past_static", 200, cudaErrorIllegalAddress, "out-of-bounds",
         "at byte 800 of tile, which has only 256 bytes")
 MISTAKE(both, past_local, "past_local", 100000, cudaErrorIllegalAddress, "out-of-bounds", "local arrays")
-MISTAKE(both, trap, "traps", 300, cudaErrorLaunchFailure, "trap", "thread 44 of block 1 reaches a trap")
+MISTAKE(both, trap, "traps", 300, cudaErrorLaunchFailure, "fault", "thread 44 of block 1 reaches a trap")
 MISTAKE(both, assertion, "asserts", 700, cudaErrorAssert, "assert", "thread 188 of block 2 fails assert(")
-MISTAKE(cpu, bad_function_pointer, "calls_nothing", 0, cudaErrorInvalidPc, "bad-call", "not a device function",
+MISTAKE(cpu, bad_function_pointer, "calls_nothing", 0, cudaErrorInvalidPc, "fault", "not a device function",
         OTHER_HOST)
 MISTAKE(cpu, double_free, "frees_twice", 0, cudaErrorLaunchFailure, "use-after-free", "frees it twice")
-MISTAKE(both, grid_sync_in_a_plain_launch, "syncs_grid", 0, cudaErrorLaunchFailure, "trap", "cooperative")
+MISTAKE(both, grid_sync_in_a_plain_launch, "syncs_grid", 0, cudaErrorLaunchFailure, "fault", "cooperative")
 MISTAKE(cpu, deadlock, "deadlocks", 5, cudaErrorLaunchTimeout, "barrier",
         "waits for ever at a warp operation: threads that it needs wait elsewhere, on line")
 MISTAKE(cpu, no_texture, "no_texture", 5, cudaErrorIllegalAddress, "texture", "never created")
@@ -121,7 +121,7 @@ MISTAKE(both, clock_note, "reads_clock", 100000, cudaSuccess, "cpu-clock", "nano
 
 TEST(endless_recursion, "/cpu/incidents/endless_recursion")
 {
-    check_mistake((Mistake){"recurses", 0, cudaErrorIllegalAddress, "stack-overflow", "runs out of stack",
+    check_mistake((Mistake){"recurses", 0, cudaErrorIllegalAddress, "fault", "runs out of stack",
                             .culprit = "int endless"});
 }
 

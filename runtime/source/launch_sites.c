@@ -93,11 +93,60 @@ static Part part_between(const char *source, const Token *first, const Token *en
                   .column = source_column(source, first->text)};
 }
 
+// Where the numbers begin in `#define n 4`, `n = 4;` or `dim3 n(4, 4)`, and `*end`. NULL for other uses.
+static const Token *numbers_given(const Token *name, const Token **end)
+{
+    bool is_macro = name->in_directive && token_is(name - 1, "define");
+    bool is_shape = token_is_any(name - 1, "dim3 ,") && token_is_any(name + 1, "( {");
+    const Token *first = name + 2 - is_macro, *last = first;
+    if ((!is_macro && !is_shape && !token_is(name + 1, "=")) || first->kind != TOKEN_NUMBER)
+        return NULL;
+    while (is_shape && token_is(last + 1, ",") && last[2].kind == TOKEN_NUMBER)
+        last += 2;
+    *end = last + 1;
+    bool is_whole = is_macro ? !(*end)->in_directive || (*end)->starts_directive
+                             : token_is_any(*end, is_shape ? ") }" : "; ,");
+    return is_whole ? first : NULL;
+}
+
+static void add_let(Plan *plan, const char *source, const Token *tokens, const char *name)
+{
+    const Token *first = NULL, *end = NULL, *defined = NULL;
+    for (const Token *token = tokens + 1; token->kind != TOKEN_END; token++) {
+        const Token *its_end, *numbers = token_is(token, name) ? numbers_given(token, &its_end) : NULL;
+        if (numbers && first)
+            return;
+        if (numbers) {
+            first = numbers;
+            end = its_end;
+            defined = token;
+        }
+    }
+    if (!first)
+        return;
+    Step let = {STEP_LET, first->line, .name = part_between(source, defined, defined + 1),
+                .value = part_between(source, first, end)};
+    let.offset = let.value.offset;
+    let.length = let.value.length;
+    g_ptr_array_add(plan->steps, g_memdup2(&let, sizeof let));
+}
+
+bool source_has_main(const char *source, size_t length)
+{
+    Lexer lexer = lexer_start(source, length);
+    bool after_main = false;
+    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END; after_main = token_is(&token, "main"))
+        if (after_main && token_is(&token, "("))
+            return true;
+    return false;
+}
+
 Plan *plan_of_launch_sites(const char *source, size_t length)
 {
     Plan *plan = plan_parse("", 0);
     g_autoptr(GArray) tokens = lex_code(source, length);
     g_autoptr(GArray) sites = launch_sites((Token *)tokens->data);
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < sites->len; i++) {
         const LaunchSite *site = &g_array_index(sites, LaunchSite, i);
         Step *step = g_new0(Step, 1);
@@ -110,6 +159,10 @@ Plan *plan_of_launch_sites(const char *source, size_t length)
         for (int size = 0; size < site->count; size++)
             *sizes[size] = part_between(source, site->starts[size], site->ends[size]);
         g_ptr_array_add(plan->steps, step);
+        for (int size = 0; size < MIN(site->count, 3); size++)
+            if (site->starts[size]->kind == TOKEN_NAME && site->ends[size] == site->starts[size] + 1 &&
+                g_hash_table_add(named, sizes[size]->text))
+                add_let(plan, source, (Token *)tokens->data, sizes[size]->text);
     }
     return plan;
 }
@@ -146,7 +199,7 @@ char *launch_sites_override(const Request *request, GPtrArray *findings)
     bool changed = false;
     for (guint i = plan->steps->len; i-- > 0;) {
         const Step *step = plan->steps->pdata[i];
-        if (!request->line || request->line == step->line) {
+        if (step->kind == STEP_LAUNCH && (!request->line || request->line == step->line)) {
             replace_sizes(source, step, given);
             changed = true;
         }

@@ -17,6 +17,8 @@ typedef struct {
 GArray *launch_sites(const Token *tokens);
 
 // A plan of those launches, for what shows or rewrites their sizes. Its parts have no expressions.
+// A size that is just a name, which the source gives plain numbers once, has a let for those.
 Plan *plan_of_launch_sites(const char *source, size_t length);
+bool source_has_main(const char *source, size_t length);
 // The source with --grid, --block, --shared and --stream written into its launches. Lines stay as they are.
 char *launch_sites_override(const Request *request, GPtrArray *findings);

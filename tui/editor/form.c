@@ -1,6 +1,7 @@
 #include "tui/editor/form.h"
 
 #include "runtime/compile/architecture.h"
+#include "runtime/source/launch_sites.h"
 
 #define NAME_PATTERN "^[A-Za-z_]\\w*$"
 
@@ -109,10 +110,27 @@ static void declare_stream(Editor *editor, const Plan *plan, const Step *launch,
     text_replace(editor->text, start, start, declaration);
 }
 
+// The compiler judges the value; here it must only leave a launch a launch.
+static char *set_in_program(Editor *editor, FormField field, const char *value, const char *line)
+{
+    g_autofree char *call = g_strconcat(line, "()", NULL);
+    g_autoptr(Plan) trial = plan_of_launch_sites(call, strlen(call));
+    if (!*value && field.part != FORM_SHARED && field.part != FORM_STREAM)
+        return g_strdup("It needs a value.");
+    if (field.part != FORM_LET && trial->steps->len != 1)
+        return g_strdup("That would not be a launch any more. Check its brackets.");
+    if (matches("^cover *\\(", value))
+        return g_strdup("cover() is for plan lines. In a program, write (n + 255) / 256 or the like.");
+    editor_rewrite(editor, field.step->offset, field.step->offset + field.step->length, line);
+    return NULL;
+}
+
 char *form_set(Editor *editor, const Plan *plan, FormField field, const char *typed)
 {
     g_autofree char *value = g_strstrip(g_strdup(typed));
     g_autofree char *line = line_with(editor->text, field, value);
+    if (!plan->has_lines)
+        return set_in_program(editor, field, value, line);
     g_autoptr(Plan) trial = plan_parse(line, strlen(line));
     if (trial->findings->len)
         return g_strdup(((Finding *)trial->findings->pdata[0])->message);
@@ -184,6 +202,12 @@ char *form_stepped(FormPart part, const char *value, int direction, bool doublin
                                stepped_number(part, g_ascii_strtoll(value, NULL, 10), direction, doubling));
     if (matches("^dim3\\( *\\d{1,9}( *, *\\d{1,9}){0,2} *\\)$", value))
         return stepped_shape(part, value, direction);
+    // The arguments of a program's `dim3 block(16, 16)`.
+    if (matches("^\\d{1,9}( *, *\\d{1,9}){1,2}$", value)) {
+        g_autofree char *whole = g_strdup_printf("dim3(%s)", value);
+        g_autofree char *next = stepped_shape(part, whole, direction);
+        return g_strndup(next + strlen("dim3("), strlen(next) - strlen("dim3()"));
+    }
     if (!matches("^1 *<< *\\d{1,2}$", value))
         return NULL;
     return g_strdup_printf("1 << %d",

@@ -1,5 +1,6 @@
 #include "tui/screen/app.h"
 
+#include "runtime/source/launch_sites.h"
 #include "tui/options.h"
 #include "tui/screen/dialog.h"
 #include "tui/screen/launch.h"
@@ -91,6 +92,10 @@ const Plan *app_plan(App *app)
     if (app->plan_state != text_state(text)) {
         g_clear_pointer(&app->plan, plan_free);
         app->plan = plan_parse(text_bytes(text), text_length(text));
+        if (!app->plan->has_lines && source_has_main(text_bytes(text), text_length(text))) {
+            plan_free(app->plan);
+            app->plan = plan_of_launch_sites(text_bytes(text), text_length(text));
+        }
         app->plan_state = text_state(text);
     }
     return app->plan;

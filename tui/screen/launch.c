@@ -1,6 +1,7 @@
 #include "tui/screen/launch.h"
 
 #include "tui/screen/dialog.h"
+#include "tui/view/describe.h"
 
 static const Step *step_at(const Plan *plan, StepKind kind, int index, int *count)
 {
@@ -14,12 +15,34 @@ const Step *launch_chosen(const App *app, int *count)
     return step_at(app->plan, STEP_LAUNCH, app->launch, count);
 }
 
+// A program's launches come in the order that it made them, and some are never made.
+static const Limits *program_limits(const App *app, const Report *report)
+{
+    const Step *launch = launch_chosen(app, &(int){0});
+    const Limits *best = NULL;
+    int best_score = -1;
+    EACH (Limits, limits, report->limits) {
+        const KernelInfo *kernel = limits_kernel(report, limits);
+        size_t length = kernel ? strcspn(kernel->name, "<") : 0;
+        bool is_named = launch && kernel && strcspn(launch->name.text, "< ") == length &&
+                        strncmp(launch->name.text, kernel->name, length) == 0;
+        int score = 4 * (launch && limits->line == launch->line) + 2 * is_named + (limits->line > 0);
+        if (score > best_score) {
+            best = limits;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
 // By order and not by line, as the report may be of text whose lines have moved since.
 const Limits *launch_limits(const App *app)
 {
     const Report *report = app->runs->limits;
     if (!report || !report->limits->len)
         return NULL;
+    if (report->is_program)
+        return program_limits(app, report);
     int index = -1, line = 0;
     EACH (Limits, limits, report->limits) {
         index += limits->line && limits->line != line;
@@ -161,7 +184,10 @@ bool launch_edit_selected(App *app)
     FormField field = selected_field(app);
     if (!field.step || field.part == FORM_LINE)
         return false;
-    dialog_prompt(app, DIALOG_IN_PANE, advice[field.part], form_value(field), take_typed_value);
+    dialog_prompt(app, DIALOG_IN_PANE,
+                  app->plan->has_lines ? advice[field.part]
+                                       : "C++, as the program would write it. A size may be 16,16.",
+                  form_value(field), take_typed_value);
     return true;
 }
 

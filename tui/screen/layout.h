@@ -14,6 +14,8 @@ typedef enum {
     // Pages, which only ever fill the screen.
     PANE_VALUES = TILED_PANES,
     PANE_OUTPUT,
+    PANE_STANDARD_ERROR,
+    PANE_CALLS,
     PANE_HELP,
     PANE_COUNT,
 } PaneId;

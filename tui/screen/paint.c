@@ -38,6 +38,11 @@ static Row *status_row(const App *app, int detail)
             row_add(row, STYLE_FAINT, "ran %s%s · ", duration(report->run_ms).text,
                     device_is_cpu(&report->device) ? " CPU" : "");
     }
+    if (report && report->is_program) {
+        row_add(row, report->ran ? STYLE_FAINT : STYLE_WARNING, "program: %s runs ",
+                action_key(run_now).text);
+        return row;
+    }
     row_add(row, app->live ? STYLE_GOOD : STYLE_WARNING, app->live ? "live " : "live off ");
     return row;
 }

@@ -12,11 +12,19 @@ static void show_newest(Runs *runs)
 {
     const Report *report = runs->newest;
     bool done = report->stage == STAGE_DONE;
+    // The run knew all that this compile does, and its launches and their findings besides.
+    if (runs->repeats_program && !findings_have_error(report->findings)) {
+        runs->findings = runs->limits = runs->results;
+        return;
+    }
     if (done || (runs->slow && report->stage >= STAGE_COMPILED))
         runs->findings = report;
-    if (report->limits->len || (done && !findings_have_error(report->findings)))
+    bool awaits_launches = report->is_program && !done && !runs->slow;
+    if ((report->limits->len && !awaits_launches) || (done && !findings_have_error(report->findings)))
         runs->limits = report;
-    if (report->ran && (done || (runs->slow && report->output->len))) {
+    if (report->ran && (done || (runs->slow && (report->output->len || report->is_program)))) {
+        g_free(runs->program_source);
+        runs->program_source = done && report->is_program ? g_strdup(runs->source) : NULL;
         if (runs->results && runs->results != report && runs->results->stage == STAGE_DONE &&
             runs->results->timeline->len)
             runs->before = runs->results;
@@ -94,6 +102,8 @@ void runs_free(Runs *runs)
     g_clear_pointer(&runs->client, client_free);
     g_ptr_array_unref(runs->kept);
     device_info_free(runs->device);
+    g_free(runs->source);
+    g_free(runs->program_source);
     g_free(runs);
 }
 
@@ -120,6 +130,10 @@ void runs_submit(Runs *runs, const Request *request)
     bool slow = runs->slow;
     retire_newest(runs);
     runs->slow = slow;
+    g_free(runs->source);
+    runs->source = g_strdup(request->source);
+    runs->repeats_program = (request->action == ACTION_LIVE || request->action == ACTION_INFO) &&
+                            g_strcmp0(runs->source, runs->program_source) == 0;
     if (!runs->client)
         runs->client = client_new((ClientHandlers){.report = take_report, .page = take_page, .data = runs});
     runs->busy = true;
@@ -136,13 +150,15 @@ void runs_stop(Runs *runs)
 void runs_forget(Runs *runs)
 {
     runs->findings = runs->limits = runs->results = runs->before = NULL;
+    runs->repeats_program = false;
+    g_clear_pointer(&runs->program_source, g_free);
     forget_page(runs);
     retire_newest(runs);
 }
 
 bool runs_is_stale(const Runs *runs, const Report *report)
 {
-    if (!report || report == runs->newest)
+    if (!report || report == runs->newest || (runs->repeats_program && report == runs->results))
         return false;
     // During a short wait, it stays as the last answer left it.
     return runs->slow || !runs->busy || (report->stage == STAGE_DONE && report != runs->findings);

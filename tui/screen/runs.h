@@ -18,7 +18,9 @@ typedef struct {
     guint generation;     // grows whenever any of the above changes
 
     Client *client;
-    GPtrArray *kept; // of Report: those above that are no longer the client's
+    GPtrArray *kept;               // of Report: those above that are no longer the client's
+    char *source, *program_source; // of the newest request, and of `results` if a program ran to its end
+    bool repeats_program;          // the newest request only compiles that program again
     guint progress_timer;
     bool page_asked;
     int64_t page_end;

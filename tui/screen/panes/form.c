@@ -17,6 +17,9 @@ static Words worked_out(const App *app, FormField field)
     Words value = {0};
     if (!limits || runs_is_stale(app->runs, app->runs->limits))
         return value;
+    // Those may be another launch's, where the program never came to this one.
+    if (app->runs->limits->is_program && limits->line != field.step->line)
+        return value;
     if (field.part == FORM_LET) {
         EACH (LetValue, let, app->runs->limits->lets)
             if (g_strcmp0(let->name, form_label(field)) == 0 && let->value)
@@ -61,6 +64,8 @@ static void draw_without_fields(const App *app, Area area)
         row_add(row, STYLE_PLAIN, " inserts the one on offer, and ");
         row_add(row, STYLE_HEADING, "%s", action_key(run_now).text);
         row_add(row, STYLE_PLAIN, " just runs it.");
+    } else if (app->runs->findings && app->runs->findings->is_program) {
+        row_add(row, STYLE_FAINT, "This file has no <<<...>>> launch.");
     } else if (app->plan->findings->len) {
         row_add(row, STYLE_FAINT, "A plan line has a mistake.");
     } else {

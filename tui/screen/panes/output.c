@@ -1,4 +1,5 @@
-// All that kernels printed. View.top is a byte offset, so the cost follows the screen and not the output.
+// All that a run printed, a page for each stream. View.top is a byte offset, so the cost follows the screen
+// and not the output.
 #include "runtime/report/wording.h"
 #include "tui/screen/frame.h"
 #include "tui/screen/panes/pane.h"
@@ -50,7 +51,9 @@ static size_t rows_back(const GString *output, size_t offset, int rows, int widt
 
 static const GString *shown_output(const App *app)
 {
-    return app->runs->results && app->runs->results->output->len ? app->runs->results->output : NULL;
+    const Report *report = app->runs->results;
+    const GString *text = !report ? NULL : app->focus == PANE_OUTPUT ? report->output : report->errors;
+    return text && text->len ? text : NULL;
 }
 
 static void draw_output(App *app, PaneId id, Area whole)
@@ -59,7 +62,8 @@ static void draw_output(App *app, PaneId id, Area whole)
     const GString *output = shown_output(app);
     if (!output) {
         g_autoptr(Row) row = row_new();
-        row_add(row, STYLE_FAINT, "The last run printed nothing.");
+        row_add(row, STYLE_FAINT, "The last run printed nothing%s.",
+                id == PANE_OUTPUT ? "" : " to standard error");
         terminal_draw(area, 0, row, 0);
         return;
     }
@@ -109,3 +113,7 @@ const Pane output_pane = {"Output",
                           .draw = draw_output,
                           .move = move_in_output,
                           .scroll = scroll_output};
+
+const Pane standard_error_pane = {"Standard error",       page_hints,
+                                  annotate_output,        .draw = draw_output,
+                                  .move = move_in_output, .scroll = scroll_output};

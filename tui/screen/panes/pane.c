@@ -8,9 +8,12 @@ const Hint page_hints[] = {{"↑↓", "scroll"}, {"Esc", "back"}, {0}};
 const Pane *pane_with_id(PaneId id)
 {
     static const Pane *const panes[PANE_COUNT] = {
-        [PANE_SOURCE] = &source_pane,   [PANE_LIMITS] = &limits_pane, [PANE_LAUNCH] = &launch_pane,
-        [PANE_RESULTS] = &results_pane, [PANE_ERRORS] = &errors_pane, [PANE_TIMINGS] = &timings_pane,
-        [PANE_VALUES] = &values_pane,   [PANE_OUTPUT] = &output_pane, [PANE_HELP] = &help_pane,
+        [PANE_SOURCE] = &source_pane, [PANE_LIMITS] = &limits_pane,
+        [PANE_LAUNCH] = &launch_pane, [PANE_RESULTS] = &results_pane,
+        [PANE_ERRORS] = &errors_pane, [PANE_TIMINGS] = &timings_pane,
+        [PANE_VALUES] = &values_pane, [PANE_OUTPUT] = &output_pane,
+        [PANE_HELP] = &help_pane,     [PANE_STANDARD_ERROR] = &standard_error_pane,
+        [PANE_CALLS] = &calls_pane,
     };
     return panes[id];
 }

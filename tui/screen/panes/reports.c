@@ -4,11 +4,13 @@
 #include "tui/screen/launch.h"
 #include "tui/screen/panes/pane.h"
 #include "tui/view/describe.h"
+#include "tui/view/program.h"
 
 enum {
     LIMITS_TEXT_ROWS = 13,
     MOST_LIMITS_SHOWN = 64,
     OUTPUT_ROWS_BESIDE_BUFFERS = 3,
+    PROGRAM_OUTPUT_ROWS = 12,
     OUTPUT_ROWS_ALONE = 100
 };
 
@@ -42,7 +44,7 @@ static void describe_limits_pane(const App *app, Sheet *sheet)
         int chart_height = CLAMP((app->layout.panes[PANE_LIMITS].height - LIMITS_TEXT_ROWS) / 3, 1, 4);
         describe_limits(sheet, report, chosen, chart_height);
         for (guint i = 0; i < MIN(report->limits->len, MOST_LIMITS_SHOWN); i++) {
-            if (report->limits->pdata[i] == chosen)
+            if (report->limits->pdata[i] == chosen || limits_are_superseded(report, report->limits->pdata[i]))
                 continue;
             sheet_row(sheet, 0);
             describe_launch_line(sheet, report->limits->pdata[i]);
@@ -54,16 +56,17 @@ static void describe_limits_pane(const App *app, Sheet *sheet)
 const Pane limits_pane = {"Limits", scrolling_hints, annotate_limits, LIST_PANE,
                           .describe = describe_limits_pane};
 
-static void describe_output_start(Sheet *sheet, const Report *report)
+static void describe_output_start(Sheet *sheet, const Report *report, const GString *output)
 {
-    const GString *output = report->output;
     if (!output->len)
         return;
     sheet->item = output;
-    row_add(sheet_row(sheet, 0), STYLE_STRONG, "printed");
+    row_add(sheet_row(sheet, 0), STYLE_STRONG, output == report->output ? "printed" : "standard error");
     sheet_phrase(sheet, STYLE_FAINT, "%s", byte_size((int64_t)output->len).text);
     size_t offset = 0;
-    int rows = report->buffers->len ? OUTPUT_ROWS_BESIDE_BUFFERS : OUTPUT_ROWS_ALONE;
+    int rows = report->is_program     ? PROGRAM_OUTPUT_ROWS
+               : report->buffers->len ? OUTPUT_ROWS_BESIDE_BUFFERS
+                                      : OUTPUT_ROWS_ALONE;
     for (; rows > 0 && offset < output->len; rows--) {
         g_autoptr(Row) line = row_new();
         offset = output_add_row(output, offset, line, sheet->width - 2);
@@ -72,6 +75,14 @@ static void describe_output_start(Sheet *sheet, const Report *report)
     if (offset < output->len)
         row_add(sheet_row(sheet, 2), STYLE_FAINT, "… Enter shows all");
     sheet->item = NULL;
+}
+
+static void say_how_a_program_runs(Sheet *sheet)
+{
+    g_autofree char *text = g_strdup_printf(
+        "%s runs this program. Its host code runs with your rights, so editing never starts it.",
+        action_key(run_now).text);
+    say(sheet, STYLE_PLAIN, text);
 }
 
 static void describe_results_pane(const App *app, Sheet *sheet)
@@ -86,10 +97,18 @@ static void describe_results_pane(const App *app, Sheet *sheet)
             line += strlen(text);
         }
     } else if (report) {
-        describe_output_start(sheet, report);
+        describe_output_start(sheet, report, report->output);
+        describe_output_start(sheet, report, report->errors);
+        if (report->is_program) {
+            sheet->item = report->calls;
+            describe_call_count(sheet, report);
+            sheet->item = NULL;
+        }
         describe_buffers(sheet, report);
         if (!sheet->rows->len)
             say(sheet, STYLE_FAINT, "The run left no buffers and printed nothing.");
+    } else if (app->runs->findings && app->runs->findings->is_program && !app->runs->findings->ran) {
+        say_how_a_program_runs(sheet);
     } else if (app->runs->findings) {
         say(sheet, STYLE_FAINT,
             app->runs->findings->ran && app->runs->busy ? "Running…" : "Nothing has run yet.");
@@ -101,6 +120,10 @@ static void open_result(App *app)
     const void *item = list_selected_item(app, PANE_RESULTS);
     if (item && item == app->runs->results->output)
         app_focus(app, PANE_OUTPUT);
+    else if (item && item == app->runs->results->errors)
+        app_focus(app, PANE_STANDARD_ERROR);
+    else if (item && item == app->runs->results->calls)
+        app_focus(app, PANE_CALLS);
     else if (item)
         values_show(app, item);
     else if (has_offer(app))
@@ -109,7 +132,7 @@ static void open_result(App *app)
 
 const Pane results_pane = {
     "Results",
-    (const Hint[]){{"↑↓", "choose"}, {"Enter", "values"}, {"z", "zoom"}, {"Esc", "back"}, {0}},
+    (const Hint[]){{"↑↓", "choose"}, {"Enter", "open"}, {"z", "zoom"}, {"Esc", "back"}, {0}},
     pane_annotate_results,
     LIST_PANE,
     .enter = open_result,
@@ -130,6 +153,8 @@ static void describe_errors_pane(const App *app, Sheet *sheet)
     if (!report)
         return;
     describe_findings(sheet, report->findings, NULL);
+    if (report->program_status)
+        describe_exit(sheet, report);
     if (sheet->rows->len)
         return;
     if (report->stage != STAGE_DONE)

@@ -27,7 +27,8 @@ TEST(layout_tiles, "/layout/fills-every-size-and-always-shows-the-focus")
                 PaneId focus = state / 2;
                 bool zoomed = state % 2,
                      all_show = width >= 80 && height >= 24 && !zoomed && focus < TILED_PANES;
-                Layout layout = layout_for(width, height, focus, zoomed);
+                Layout layout =
+                    layout_for(width, height, focus, pane_is_tab(focus) ? focus : PANE_LIMITS, zoomed);
                 assert_tiles(&layout, width, height);
                 g_assert_cmpint(area_is_shown(layout.panes[focus]), ==, width > 2 && height > 4);
                 for (PaneId pane = 0; all_show && pane < TILED_PANES; pane++)

@@ -57,7 +57,7 @@ void app_open(App *app, Source *source)
 App *app_new(const Request *settings, Source *source)
 {
     App *app = g_new(App, 1);
-    *app = (App){.settings = record_copy(&request_type, settings), .live = true};
+    *app = (App){.settings = record_copy(&request_type, settings), .live = true, .tab = PANE_LIMITS};
     app->runs = runs_new(paint_soon, app);
     app_open(app, source);
     return app;
@@ -103,8 +103,10 @@ const Plan *app_plan(App *app)
 
 void app_focus(App *app, PaneId pane)
 {
-    if (app->focus < TILED_PANES)
+    if (app->focus < FIRST_PAGE)
         app->focus_under_page = app->focus;
+    if (pane_is_tab(pane))
+        app->tab = pane;
     app->focus = pane;
 }
 

@@ -31,6 +31,7 @@ typedef struct {
     Layout layout;
     View views[PANE_COUNT];
     PaneId focus, focus_under_page;
+    PaneId tab; // the one in the place of Limits
     bool zoomed;
     Dialog *dialog; // takes the keys while there is one
     char *message;  // shown until the next key

@@ -97,18 +97,19 @@ void focus_pane(App *app, int pane)
     if (app->focus != (PaneId)pane)
         app_focus(app, pane);
     else
-        app_focus(app, pane >= TILED_PANES ? app->focus_under_page : PANE_SOURCE);
+        app_focus(app, pane >= FIRST_PAGE ? app->focus_under_page : PANE_SOURCE);
 }
 
 void cycle_panes(App *app, int direction)
 {
-    int from = (int)(app->focus < TILED_PANES ? app->focus : app->focus_under_page);
-    app_focus(app, (from + direction + TILED_PANES) % TILED_PANES);
+    PaneId from = app->focus < FIRST_PAGE ? app->focus : app->focus_under_page;
+    PaneId to = ((int)(pane_is_tab(from) ? PANE_LIMITS : from) + direction + TILED_PANES) % TILED_PANES;
+    app_focus(app, to == PANE_LIMITS ? app->tab : to);
 }
 
 void toggle_zoom(App *app, int unused G_GNUC_UNUSED)
 {
-    app->zoomed ^= app->focus < TILED_PANES;
+    app->zoomed ^= app->focus < FIRST_PAGE;
 }
 
 void move_in_focus(App *app, int motion)
@@ -150,7 +151,7 @@ void go_back(App *app, int unused G_GNUC_UNUSED)
     Editor *source = app_source(app);
     if (app->dialog)
         g_clear_pointer(&app->dialog, dialog_free);
-    else if (app->focus >= TILED_PANES)
+    else if (app->focus >= FIRST_PAGE)
         app_focus(app, app->focus_under_page);
     else if (app->focus == PANE_SOURCE && (editor_has_selection(source) || source->marking))
         editor_place(source, source->cursor, false);

@@ -3,6 +3,7 @@
 #include "tui/screen/commands.h"
 #include "tui/screen/dialog.h"
 #include "tui/screen/panes/pane.h"
+#include "tui/screen/tabs.h"
 
 enum { WHEEL_ROWS = 3 };
 
@@ -94,7 +95,8 @@ static void handle_mouse(App *app, const Input *input)
             pane->scroll(app, id, input->mouse == MOUSE_WHEEL_UP ? -WHEEL_ROWS : WHEEL_ROWS);
         return;
     }
-    app_focus(app, id);
+    app_focus(app,
+              id == app->tab && inside.y < 0 && input->mouse == MOUSE_PRESS ? tab_at(app, inside.x) : id);
     if (input->mouse == MOUSE_DOUBLE && inside.y < 0)
         toggle_zoom(app, 0);
     else if (pane->click && (inside.y >= 0 || input->mouse == MOUSE_DRAG))

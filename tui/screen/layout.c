@@ -38,24 +38,30 @@ static void place_reports(Area *panes, Area *rest)
     panes[PANE_RESULTS] = row;
 }
 
-Layout layout_for(int width, int height, PaneId focus, bool zoomed)
+Layout layout_for(int width, int height, PaneId focus, PaneId tab, bool zoomed)
 {
     Layout layout = {0};
     Area *panes = layout.panes, rest = {1, 2, width - 2, height - 4};
     bool all_fit = (width >= NARROWEST_ABREAST && height >= LOWEST_ABREAST) ||
                    (width >= NARROWEST_COLUMN && height >= LOWEST_COLUMN);
-    if (zoomed || focus >= TILED_PANES || !all_fit) {
+    if (zoomed || focus >= FIRST_PAGE || !all_fit) {
         panes[focus] = area_is_shown(rest) ? rest : (Area){0};
+        return layout;
+    }
+    if (focus >= TILED_PANES && width < NARROWEST_BESIDE) {
+        // These tabs are read together with the source, and need more than a strip.
+        panes[focus] = take_bottom(&rest, rest.height * 7 / 10);
+        panes[PANE_SOURCE] = rest;
         return layout;
     }
     place_reports(panes, &rest);
     panes[PANE_LAUNCH] = take_bottom(&rest, 1);
     if (width >= NARROWEST_BESIDE) {
-        panes[PANE_LIMITS] = take_right(&rest, CLAMP(width - 78, 40, 56));
+        panes[tab] = take_right(&rest, CLAMP(width - 78, 40, 56));
     } else {
-        // Code needs the width, so Limits is a strip under it, which opens when it has the focus.
+        // Code needs the width, so the tab is a strip under it, which opens when it has the focus.
         int strip = rest.height >= 26 ? 7 : 1;
-        panes[PANE_LIMITS] = take_bottom(&rest, focus == PANE_LIMITS ? MIN(rest.height - 2, 15) : strip);
+        panes[tab] = take_bottom(&rest, focus == tab ? MIN(rest.height - 2, 15) : strip);
     }
     panes[PANE_SOURCE] = rest;
     return layout;

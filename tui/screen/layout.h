@@ -11,8 +11,10 @@ typedef enum {
     PANE_ERRORS,
     PANE_TIMINGS,
     TILED_PANES,
+    // Tabs, which take turns with Limits in its place, lie between TILED_PANES and FIRST_PAGE.
+    FIRST_PAGE = TILED_PANES,
     // Pages, which only ever fill the screen.
-    PANE_VALUES = TILED_PANES,
+    PANE_VALUES = FIRST_PAGE,
     PANE_OUTPUT,
     PANE_STANDARD_ERROR,
     PANE_CALLS,
@@ -30,7 +32,13 @@ typedef struct {
     Area panes[PANE_COUNT];
 } Layout;
 
-Layout layout_for(int width, int height, PaneId focus, bool zoomed);
+// `tab` is the one in the place of Limits, which must be the focus if that is a tab.
+Layout layout_for(int width, int height, PaneId focus, PaneId tab, bool zoomed);
+
+static inline bool pane_is_tab(PaneId pane)
+{
+    return pane == PANE_LIMITS || (pane >= TILED_PANES && pane < FIRST_PAGE);
+}
 
 static inline bool area_is_shown(Area area)
 {

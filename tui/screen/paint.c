@@ -5,6 +5,7 @@
 #include "tui/screen/dialog.h"
 #include "tui/screen/frame.h"
 #include "tui/screen/panes/pane.h"
+#include "tui/screen/tabs.h"
 #include "tui/screen/terminal.h"
 #include "tui/view/describe.h"
 
@@ -69,13 +70,9 @@ static void draw_title_bar(const App *app, Area bar)
 
 static void draw_pane(App *app, PaneId id)
 {
-    const Pane *pane = pane_with_id(id);
     Area area = app->layout.panes[id];
-    pane->draw(app, id, area);
-    g_autoptr(Row) title = row_new();
-    row_add(title, id == app->focus ? STYLE_HEADING | STYLE_SELECTED : STYLE_STRONG, " %s ", pane->title);
-    if (pane->annotate)
-        pane->annotate(app, title);
+    pane_with_id(id)->draw(app, id, area);
+    g_autoptr(Row) title = id == app->tab ? tabs_title(app) : pane_title(app, id);
     frame_draw_title(area, title);
 }
 
@@ -130,7 +127,7 @@ static void draw_message(const App *app, int width, int bottom)
 void app_paint(App *app)
 {
     Area screen = terminal_area(), bar = {0, screen.height - 1, screen.width, 1};
-    app->layout = layout_for(screen.width, screen.height, app->focus, app->zoomed);
+    app->layout = layout_for(screen.width, screen.height, app->focus, app->tab, app->zoomed);
     terminal_begin_frame();
     draw_title_bar(app, (Area){0, 0, screen.width, 1});
     frame_draw(app->layout.panes, PANE_COUNT, (int)app->focus);

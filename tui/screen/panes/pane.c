@@ -18,6 +18,16 @@ const Pane *pane_with_id(PaneId id)
     return panes[id];
 }
 
+Row *pane_title(const App *app, PaneId id)
+{
+    const Pane *pane = pane_with_id(id);
+    Row *title = row_new();
+    row_add(title, id == app->focus ? STYLE_HEADING | STYLE_SELECTED : STYLE_STRONG, " %s ", pane->title);
+    if (pane->annotate)
+        pane->annotate(app, title);
+    return title;
+}
+
 void pane_annotate_stale(const App *app, const Report *report, Row *title)
 {
     if (runs_is_stale(app->runs, report))
@@ -39,7 +49,8 @@ Area pane_text_area(Area area)
 static Area list_area(const App *app, PaneId id)
 {
     Area screen = terminal_area();
-    return pane_text_area(layout_for(screen.width, screen.height, app->focus, app->zoomed).panes[id]);
+    return pane_text_area(
+        layout_for(screen.width, screen.height, app->focus, app->tab, app->zoomed).panes[id]);
 }
 
 static const GPtrArray *list_rows(App *app, PaneId id)

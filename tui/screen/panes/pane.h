@@ -25,6 +25,7 @@ extern const Pane source_pane, limits_pane, launch_pane, results_pane, errors_pa
     output_pane, standard_error_pane, calls_pane, help_pane;
 
 const Pane *pane_with_id(PaneId id);
+Row *pane_title(const App *app, PaneId id);
 void pane_annotate_stale(const App *app, const Report *report, Row *title);
 void pane_annotate_results(const App *app, Row *title);
 extern const Hint page_hints[];

@@ -33,20 +33,10 @@ static Memory *memory_of(Device *device)
     return &cpu_of(device)->machine.memory;
 }
 
-static void flush_text(GString *text, FILE *file)
-{
-    if (!text->len)
-        return;
-    fwrite(text->str, 1, text->len, file);
-    fflush(file);
-    g_string_truncate(text, 0);
-}
-
 static cudaError_t wait_until(Cpu *cpu, double time)
 {
     schedule_host_wait(&cpu->schedule, time);
-    flush_text(cpu->machine.printed, stdout);
-    flush_text(cpu->machine.failed_asserts, stderr);
+    machine_flush_output(&cpu->machine);
     return cpu->known_fault = cpu->fault;
 }
 

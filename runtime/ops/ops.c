@@ -5,7 +5,7 @@
 
 enum { TICK_MICROSECONDS = 40000, LIKE_FINDINGS_KEPT = 3 };
 
-static void send_news(Ops *ops)
+void news_send(Ops *ops)
 {
     fflush(stdout); // the driver prints for kernels through this process's stdio
     ops->send(ops->news, ops->send_data);
@@ -35,7 +35,7 @@ static void *tick(void *data)
         if (ops->operation_count == seen || seen == 0)
             timeline_collect(ops);
         describe_activity(ops);
-        send_news(ops);
+        news_send(ops);
     }
     g_mutex_unlock(&ops->lock);
     return NULL;
@@ -76,7 +76,7 @@ void ops_finish(Ops *ops)
     g_cond_signal(&ops->wake);
     timeline_collect(ops);
     timeline_abandon(ops);
-    send_news(ops);
+    news_send(ops);
     g_mutex_unlock(&ops->lock);
 }
 
@@ -134,7 +134,7 @@ int64_t ops_finding_count(const Ops *ops)
 void ops_send_news(Ops *ops)
 {
     g_mutex_lock(&ops->lock);
-    send_news(ops);
+    news_send(ops);
     g_mutex_unlock(&ops->lock);
 }
 

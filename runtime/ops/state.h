@@ -58,7 +58,8 @@ Timed *timeline_begin(Ops *ops, Operation *operation, Launch *launch, Stream *st
 void timeline_end(Ops *ops, Timed *timed, const Stream *stream, cudaError_t status);
 Operation *timeline_operation(int line, const char *kind, const char *label, const Stream *stream,
                               int64_t bytes);
-// These two need the lock. The first moves what has finished into the news.
+// These three need the lock. The second moves what has finished into the news.
+void news_send(Ops *ops);
 void timeline_collect(Ops *ops);
 void timeline_abandon(Ops *ops);
 

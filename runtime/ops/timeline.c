@@ -3,6 +3,9 @@
 #include "runtime/ops/status.h"
 #include "runtime/report/wording.h"
 
+// One message for a long run would take ten times the memory of the report, in each process on its way.
+enum { OPERATIONS_PER_MESSAGE = 256 };
+
 Operation *timeline_operation(int line, const char *kind, const char *label, const Stream *stream,
                               int64_t bytes)
 {
@@ -102,6 +105,8 @@ void timeline_collect(Ops *ops)
             g_ptr_array_add(ops->news->launches, g_steal_pointer(&timed->launch));
         }
         timed_free(ops, g_queue_pop_head(&ops->in_flight));
+        if (ops->news->timeline->len >= OPERATIONS_PER_MESSAGE)
+            news_send(ops);
     }
 }
 

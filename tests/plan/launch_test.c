@@ -116,10 +116,10 @@ TEST(options, "/both/launch/options-reach-the-kernels-but-not-the-expect")
 
 TEST(printing, "/both/launch/printf-is-kept-whole")
 {
-    g_autoptr(Report) report = run_source("//@ launch k<<<400, 256>>>()\n__global__ void k() { printf(\"é "
-                                          "%6d\\n\", blockIdx.x * 256 + threadIdx.x); }");
+    g_autoptr(Report) report = run_source("//@ launch k<<<4000, 256>>>()\n__global__ void k() { printf(\"é "
+                                          "%7d\\n\", blockIdx.x * 256 + threadIdx.x); }");
     assert_clean(report);
-    g_assert_cmpuint(report->output->len, ==, 400 * 256 * strlen("é 123456\n"));
-    assert_contains(report->output->str, "é      0\n");
-    assert_contains(report->output->str, "é 102399\n");
+    g_assert_cmpuint(report->output->len, ==, 4000 * 256 * strlen("é 1234567\n"));
+    assert_contains(report->output->str, "é       0\n");
+    assert_contains(report->output->str, "é 1023999\n");
 }

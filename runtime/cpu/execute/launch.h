@@ -18,5 +18,6 @@ typedef struct {
 } Machine;
 
 void machine_open(Machine *machine, const Device *device);
+void machine_flush_output(Machine *machine);
 // Tells the device's observer of incidents and progress. Returns the fault, if there was one.
 cudaError_t machine_run(Machine *machine, const Program *program, const DeviceLaunch *request);

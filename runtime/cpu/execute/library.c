@@ -3,7 +3,7 @@
 
 #include "runtime/cpu/execute/state.h"
 
-enum { MAX_TEXT = 1 << 16, MAX_PRINTED = 8 << 20 };
+enum { MAX_TEXT = 1 << 16, MAX_PRINTED = 1 << 20 };
 
 static u64 reading(Warp *warp, Reading what)
 {
@@ -141,15 +141,28 @@ static const char *print_conversion(Reader *reader, const char *start, GString *
     return at + (letter != 0);
 }
 
-// Like the GPU's, the buffer loses its oldest lines when it is full.
+static void flush_text(GString *text, FILE *file)
+{
+    if (!text->len)
+        return;
+    fwrite(text->str, 1, text->len, file);
+    fflush(file);
+    g_string_truncate(text, 0);
+}
+
+void machine_flush_output(Machine *machine)
+{
+    flush_text(machine->printed, stdout);
+    flush_text(machine->failed_asserts, stderr);
+}
+
+// Text waits for the host's next wait, as on a GPU, unless there is too much of it to hold.
 static void append_output(Machine *machine, GString *buffer, const GString *text)
 {
     g_mutex_lock(&machine->print_lock);
     g_string_append_len(buffer, text->str, (gssize)text->len);
-    if (buffer->len > MAX_PRINTED) {
-        const char *middle = buffer->str + MAX_PRINTED / 2, *line_end = strchr(middle, '\n');
-        g_string_erase(buffer, 0, (line_end ? line_end + 1 : middle) - buffer->str);
-    }
+    if (buffer->len > MAX_PRINTED)
+        machine_flush_output(machine);
     g_mutex_unlock(&machine->print_lock);
 }
 

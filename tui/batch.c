@@ -2,6 +2,7 @@
 
 #include "runtime/report/wording.h"
 #include "tui/view/describe.h"
+#include "tui/view/markdown.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -45,16 +46,8 @@ static void print_output(const GString *output)
     if (!output->len)
         return;
     print_heading("Output");
-    bool for_terminal = isatty(STDOUT_FILENO);
     g_autoptr(GString) shown = g_string_sized_new(output->len + 1);
-    for (const char *at = output->str, *end = at + output->len; at < end;) {
-        gunichar character = character_read(&at, end);
-        if (character == '\r' && *at == '\n')
-            continue;
-        if (character != '\n' && character != '\t')
-            character = for_terminal ? glyph_for(character).code : character_made_visible(character);
-        g_string_append_unichar(shown, character);
-    }
+    text_append_visible(shown, output->str, output->len, isatty(STDOUT_FILENO));
     printf("%s%s", shown->str, g_str_has_suffix(shown->str, "\n") ? "" : "\n");
 }
 
@@ -101,6 +94,25 @@ static void print_report(const Report *report, const char *name)
     print_section("Findings", unbroken);
 }
 
+// Findings go to standard error, so that the program can be sent to a file.
+static void print_exported(const Report *report, const char *name)
+{
+    g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
+    describe_findings(sheet, report->findings, name);
+    sheet_print(sheet, stderr, false);
+    if (!report->exported || report->exit_status > EXIT_FINDING)
+        return;
+    g_autoptr(GString) shown = g_string_new(NULL);
+    text_append_visible(shown, report->exported, strlen(report->exported), true);
+    fputs(isatty(STDOUT_FILENO) ? shown->str : report->exported, stdout);
+}
+
+static void print_post(const Request *request, const Report *report)
+{
+    g_autofree char *post = markdown_post(request, report);
+    fputs(post, stdout);
+}
+
 static void print_json(const Report *report)
 {
     g_autofree char *text = report_to_json_text(report);
@@ -137,6 +149,10 @@ int batch_report(const Options *options, RequestAction action, const Source *sou
     const Report *report = batch_wait_for(client, &request);
     if (options->json)
         print_json(report);
+    else if (action == ACTION_EXPORT)
+        print_exported(report, source->name);
+    else if (options->markdown)
+        print_post(&request, report);
     else
         print_report(report, source->name);
     return (int)report->exit_status;

@@ -25,7 +25,7 @@ static int work_on_source(const Options *options)
     g_autoptr(GError) error = NULL;
     g_autoptr(Source) source = options->file ? source_open(options->file, &error)
                                              : source_from_snippet(snippet_named(FIRST_SNIPPET));
-    bool wants_screen = options->command == COMMAND_SCREEN && !options->json;
+    bool wants_screen = options->command == COMMAND_SCREEN && !options->json && !options->markdown;
     bool has_screen = wants_screen && terminal_is_there(g_strcmp0(options->file, "-") == 0);
     if (g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOENT)) {
         if (has_screen)
@@ -38,6 +38,8 @@ static int work_on_source(const Options *options)
         return batch_refuse(options, error->message);
     if (has_screen)
         return screen_main(options, g_steal_pointer(&source));
+    if (options->command == COMMAND_EXPORT)
+        return batch_report(options, ACTION_EXPORT, source);
     if (options->command != COMMAND_SCREEN)
         return batch_report(options, options->command == COMMAND_RUN ? ACTION_RUN : ACTION_INFO, source);
     int status = batch_report(options, ACTION_LIVE, source);

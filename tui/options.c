@@ -10,11 +10,27 @@ static const struct {
     {"", "[FILE]", "open the screen; with no FILE, on a first snippet", COMMAND_SCREEN},
     {"run", "FILE", "run once and print the report; for several, a line each", COMMAND_RUN},
     {"info", "FILE", "print the limits; run nothing", COMMAND_INFO},
+    {"export", "FILE", "print it as a stand-alone program for nvcc", COMMAND_EXPORT},
     {"list", "", "list the snippets", COMMAND_LIST},
     {"doctor", "", "say what was found, what is missing and how to get it", COMMAND_DOCTOR},
 };
 
-enum { DEVICE = 256, ARCH, GRID, BLOCK, SHARED, STREAM, LINE, SET, TIMEOUT, LESSONS, BRIEF, JSON, VERSION };
+enum {
+    DEVICE = 256,
+    ARCH,
+    GRID,
+    BLOCK,
+    SHARED,
+    STREAM,
+    LINE,
+    SET,
+    TIMEOUT,
+    LESSONS,
+    BRIEF,
+    MARKDOWN,
+    JSON,
+    VERSION
+};
 
 static const struct {
     int id; // a letter, if it has a short form
@@ -34,6 +50,7 @@ static const struct {
      "stop a run that takes longer (default " G_STRINGIFY(DEFAULT_TIMEOUT_SECONDS) ")"},
     {LESSONS, "lessons", "FOLDER", "add its .cu files to the snippets, as WARPBOX_LESSONS does"},
     {BRIEF, "brief", NULL, "print one line for the file, as run does for several"},
+    {MARKDOWN, "markdown", NULL, "print the source and its report as a post for a forum"},
     {JSON, "json", NULL, "print one JSON object and nothing else"},
     {'h', "help", NULL, "print this help"},
     {VERSION, "version", NULL, "print the version"},
@@ -97,6 +114,7 @@ static void take_flag(Options *options, int id, const char *value)
             complain(options, "--timeout takes a number of seconds above 0, not '%s'", value);
         break;
     case LESSONS: append(&options->lessons, g_strdup(value)); break;
+    case MARKDOWN: options->markdown = true; break;
     case BRIEF: options->brief = true; break;
     case 'h': options->command = COMMAND_HELP; break;
     case VERSION: options->command = COMMAND_VERSION; break;
@@ -160,6 +178,8 @@ Options *options_parse(int argc, char **argv)
             append(&options->lessons, g_strdup(*folder));
     if (options->command == COMMAND_SCREEN)
         take_words(options, argv + optind);
+    if (options->markdown && (options->json || options->files || options->command == COMMAND_EXPORT))
+        complain(options, "--markdown is for one file's report, and not with --json");
     if (request->line && !request->grid && !request->block && !request->shared && !request->stream)
         complain(options, "--line needs --grid, --block, --shared or --stream");
     return options;

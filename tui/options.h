@@ -8,6 +8,7 @@ typedef enum {
     COMMAND_SCREEN,
     COMMAND_RUN,
     COMMAND_INFO,
+    COMMAND_EXPORT,
     COMMAND_LIST,
     COMMAND_DOCTOR,
     COMMAND_HELP,
@@ -19,7 +20,7 @@ typedef struct {
     const char *file; // NULL if none was named
     char **files;     // it and those after it, if each is to get one line; else NULL
     GStrv lessons;    // teachers' folders
-    bool json, brief;
+    bool json, brief, markdown;
     Request *request; // all but the action and the source
     char *mistake;    // the first thing wrong with the command line, or NULL
 } Options;

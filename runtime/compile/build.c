@@ -1,6 +1,7 @@
 #include "runtime/compile/advice.h"
 #include "runtime/compile/build_state.h"
 #include "runtime/compile/plan_code.h"
+#include "runtime/export/export.h"
 #include "runtime/host/program.h"
 #include "runtime/source/device_text.h"
 #include "runtime/source/launch_sites.h"
@@ -72,6 +73,18 @@ static void take_as_program(Build *build, GStrv include_folders)
     }
 }
 
+static void export_if_asked(Build *build)
+{
+    if (build->request->action != ACTION_EXPORT || !(build->program || build->schedule))
+        return;
+    ExportInput input = {build->request, build->unit,     &build->options,        build->plan,
+                         build->facts,   build->schedule, build->report->kernels, build->routine_kernels};
+    build->report->exported = export_program(&input, build->report->findings);
+    // A launch that would be refused is exported all the same: it may be just what is to be shown.
+    if (build->schedule)
+        build->report->exit_status = build->report->exported ? EXIT_CLEAN : EXIT_USAGE;
+}
+
 Build *build_new(Request *request)
 {
     Build *build = g_new0(Build, 1);
@@ -106,6 +119,7 @@ Build *build_new(Request *request)
         EACH (Step, step, build->plan->steps)
             if (step->kind == STEP_LAUNCH)
                 advise_on_kernel_name(step, build->unit, build->plan->findings);
+    export_if_asked(build); // a whole program needs no compile for that
     return build;
 }
 
@@ -199,6 +213,7 @@ static bool advance_plan(Build *build, CompileService compile)
         build->facts =
             questions_answer(build->questions, questions ? build->answers.compiled->summary : NULL);
         build->facts->sm_count = build->architecture->sm_count;
+        build->facts->on_gpu = !build->on_cpu || build->request->action == ACTION_EXPORT;
         if (!(build->schedule = schedule_new(build->plan, build->facts, mistakes)))
             return true;
         build->code = plan_code(build->schedule, build->unit);
@@ -256,23 +271,25 @@ static void finish(Build *build)
     bool compiled = build->kernels.compiled->result->succeeded;
     if (compiled && !build->plan->findings->len)
         build_link(build);
+    bool needs_plan = build->wants_run || build->request->action == ACTION_EXPORT;
     bool is_sound = compiled && !build->plan->findings->len;
     // What is wrong in the source usually breaks the plan's code too, and the offer is only a guess.
     bool plan_mistakes_matter =
-        (compiled || !build->questions) && (!build->is_offered || build->wants_run || !build->questions);
+        (compiled || !build->questions) && (!build->is_offered || needs_plan || !build->questions);
     while (plan_mistakes_matter && build->plan->findings->len)
         g_ptr_array_add(report->findings, g_ptr_array_steal_index(build->plan->findings, 0));
     if (!is_sound)
         g_clear_pointer(&build->schedule, schedule_free);
-    if (compiled && !build->plan->has_lines && build->wants_run)
+    if (compiled && !build->plan->has_lines && needs_plan)
         finding_add(report->findings, SEVERITY_ERROR, "usage", 0,
                     "There is nothing to run: the source has no __global__ function and no //@ plan lines.");
-    else if (compiled && build->is_offered && build->wants_run)
+    else if (compiled && build->is_offered && needs_plan)
         finding_add(report->findings, SEVERITY_NOTE, "plan", 0,
                     "The source has no plan lines, so those on offer are used.");
     build_set_status(build);
     if (compiled)
         build_describe_limits(build);
+    export_if_asked(build);
 }
 
 bool build_advance(Build *build, const Architecture *architecture, const char *arch, bool on_cpu,

@@ -113,7 +113,9 @@ static bool choose_target(Task *task)
     const Request *request = build_request(task->build);
     int gpu_number = target_gpu_wanted(request);
     const WorkerState *gpu =
-        gpu_number < 0 ? NULL : workers_gpu(gpu_number, request->once && request->action == ACTION_INFO);
+        gpu_number < 0 ? NULL
+                       : workers_gpu(gpu_number, request->once && (request->action == ACTION_INFO ||
+                                                                   request->action == ACTION_EXPORT));
     const CompilerHello *compiler = compilers_hello();
     if (!engine.task || !compiler)
         return false;

@@ -65,7 +65,7 @@ static Target settle(Report *report, const Architecture *architecture, const cha
     return target;
 }
 
-Target target_choose(const Request *request, const char *arch, const CompilerHello *compiler,
+static Target choose(const Request *request, const char *arch, const CompilerHello *compiler,
                      const WorkerState *gpu, Report *report)
 {
     if (compiler->problem)
@@ -104,6 +104,25 @@ Target target_choose(const Request *request, const char *arch, const CompilerHel
     if (!reason)
         reason = g_strdup_printf("the GPU is sm_%d, not sm_%d", real->number, asked->number);
     return settle(report, asked, arch, -1, reason);
+}
+
+static char *driver_text(const GpuInfo *gpu)
+{
+    g_autofree char *release = NULL;
+    g_file_get_contents("/sys/module/nvidia/version", &release, NULL, NULL);
+    return g_strdup_printf("%s%sfor CUDA %d.%d", release ? g_strstrip(release) : "", release ? ", " : "",
+                           gpu->driver_version / 1000, gpu->driver_version % 1000 / 10);
+}
+
+Target target_choose(const Request *request, const char *arch, const CompilerHello *compiler,
+                     const WorkerState *gpu, Report *report)
+{
+    Target target = choose(request, arch, compiler, gpu, report);
+    if (target.architecture)
+        report->device.toolkit = g_strdup_printf("%d.%d", compiler->version / 100, compiler->version % 100);
+    if (gpu && target.architecture && !target.worker.cpu_arch)
+        report->device.driver = driver_text(&gpu->gpu);
+    return target;
 }
 
 void target_clear(Target *target)

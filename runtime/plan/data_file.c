@@ -138,7 +138,7 @@ static GBytes *npy_contents(GBytes *file, const PlanBuffer *buffer, GError **err
     return g_bytes_new_take(g_steal_pointer(&contents), buffer->bytes);
 }
 
-GBytes *data_file_contents(GBytes *file, bool is_npy, const PlanBuffer *buffer, GError **error)
+static GBytes *data_file_contents(GBytes *file, bool is_npy, const PlanBuffer *buffer, GError **error)
 {
     if (is_npy)
         return npy_contents(file, buffer, error);
@@ -149,19 +149,31 @@ GBytes *data_file_contents(GBytes *file, bool is_npy, const PlanBuffer *buffer, 
     return g_bytes_ref(file);
 }
 
+GBytes *data_file_read(const char *folder, const PlanBuffer *buffer, bool *is_as_stored, GError **error)
+{
+    g_autofree char *path = g_canonicalize_filename(buffer->step->file, folder);
+    g_autoptr(GMappedFile) mapped = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                                        ? g_mapped_file_new(path, FALSE, error)
+                                        : refuse(error, "there is no file %s", path);
+    g_autoptr(GBytes) file = mapped ? g_mapped_file_get_bytes(mapped) : NULL;
+    GBytes *contents = file ? data_file_contents(file, data_file_is_npy(path), buffer, error) : NULL;
+    *is_as_stored = contents && (const char *)g_bytes_get_data(contents, NULL) + buffer->bytes ==
+                                    g_mapped_file_get_contents(mapped) + g_mapped_file_get_length(mapped);
+    return contents;
+}
+
+bool data_file_is_npy(const char *path)
+{
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    return g_str_has_suffix(lower, ".npy");
+}
+
 bool run_file_load(Runner *runner, const PlanBuffer *buffer)
 {
     const Step *step = buffer->step;
     ops_doing(runner->ops, step->line, "reading the file");
-    g_autofree char *path = g_canonicalize_filename(step->file, runner->job->request.folder);
-    g_autofree char *lower = g_ascii_strdown(path, -1);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GMappedFile) mapped = g_file_test(path, G_FILE_TEST_IS_REGULAR)
-                                        ? g_mapped_file_new(path, FALSE, &error)
-                                        : refuse(&error, "there is no file %s", path);
-    g_autoptr(GBytes) file = mapped ? g_mapped_file_get_bytes(mapped) : NULL;
-    g_autoptr(GBytes) contents =
-        file ? data_file_contents(file, g_str_has_suffix(lower, ".npy"), buffer, &error) : NULL;
+    g_autoptr(GBytes) contents = data_file_read(runner->job->request.folder, buffer, &(bool){0}, &error);
     if (!contents) {
         ops_find(runner->ops, SEVERITY_ERROR, "file", step->line, "%s cannot be filled from %s: %s.",
                  buffer->name, step->file, error->message);

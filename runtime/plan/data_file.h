@@ -4,4 +4,7 @@
 #include "runtime/source/scope.h"
 
 // Exactly the buffer's bytes, in its own type and row by row; or NULL, and an error that names the cause.
-GBytes *data_file_contents(GBytes *file, bool is_npy, const PlanBuffer *buffer, GError **error);
+// `is_as_stored` is whether they are also the file's own last bytes.
+GBytes *data_file_read(const char *folder, const PlanBuffer *buffer, bool *is_as_stored, GError **error);
+// By its name.
+bool data_file_is_npy(const char *path);

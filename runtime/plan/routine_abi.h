@@ -14,6 +14,11 @@ typedef struct {
     uint64_t sums, failures, mismatch; // addresses
 } Sweep;
 
+static inline uint64_t random_seed(const char *buffer)
+{
+    return g_str_hash(buffer) * UINT64_C(0xA24BAED4963EE407);
+}
+
 typedef struct {
     int64_t part, offset, got_code, want_code;
     uint64_t got, want;

@@ -98,7 +98,7 @@ int sweep_run(Runner *runner, const Action *action, Sweep sweep)
     int64_t rounds = (count - 1) / ((int64_t)SWEEP_BLOCK * MAX_SWEEP_BLOCKS) + 1;
     sweep.per_block = rounds * SWEEP_BLOCK;
     sweep.columns = routine->target->columns;
-    sweep.seed = g_str_hash(routine->target->name) * UINT64_C(0xA24BAED4963EE407);
+    sweep.seed = random_seed(routine->target->name);
     int64_t blocks = (count - 1) / sweep.per_block + 1;
     Address target = sweep_address(runner, routine->target);
     uint64_t slots[routine->slot_count + 1];

@@ -23,9 +23,11 @@ typedef struct DeviceInfo {
     char *kind; // "gpu" or "cpu"; times on the second are CPU times
     char *name;
     char *arch;
-    char *reason; // why the CPU device was taken, where the user did not ask for it
-    int sm_count; // on the CPU device, of the GPU that `model` names
-    char *model;  // the GPU whose limits the CPU device takes, such as "H100"
+    char *reason;  // why the CPU device was taken, where the user did not ask for it
+    int sm_count;  // on the CPU device, of the GPU that `model` names
+    char *model;   // the GPU whose limits the CPU device takes, such as "H100"
+    char *driver;  // a GPU's: "580.95.05, for CUDA 13.0"
+    char *toolkit; // NVRTC's version: "13.0"
 } DeviceInfo;
 DECLARE_RECORD(DeviceInfo, device_info)
 
@@ -196,6 +198,7 @@ typedef struct Report {
     bool program_ended;    // and then JSON's exit_status is the next, not warpbox's own
     int program_status;    // as a shell would give it
     char *offer;           // for a bare kernel: plan lines that would run it, each ended by a newline
+    char *exported;        // the program that ACTION_EXPORT asks for
     GPtrArray *host_lines; // of LineRange: host code that was set aside
     bool ran;              // a run began, so results, expects and timings replace those of the last
     char *activity;        // what a long run is doing now

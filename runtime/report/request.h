@@ -7,9 +7,10 @@
 #define DEFAULT_TIMEOUT_SECONDS 10
 
 typedef enum {
-    ACTION_INFO, // compile and give limits; run nothing
-    ACTION_RUN,  // run it; a bare kernel runs with the plan on offer, and only this runs host code
-    ACTION_LIVE, // as ACTION_RUN if the source has plan lines, else as ACTION_INFO
+    ACTION_INFO,   // compile and give limits; run nothing
+    ACTION_RUN,    // run it; a bare kernel runs with the plan on offer, and only this runs host code
+    ACTION_LIVE,   // as ACTION_RUN if the source has plan lines, else as ACTION_INFO
+    ACTION_EXPORT, // as ACTION_INFO, and write it out as a whole program
 } RequestAction;
 
 typedef struct Request {

@@ -50,6 +50,7 @@ DECLARE_RECORD(Variable, variable)
 typedef struct Facts {
     GPtrArray *types, *constants, *variables;
     int sm_count;
+    bool on_gpu;
 } Facts;
 DECLARE_RECORD(Facts, facts)
 

@@ -93,8 +93,8 @@ static void find_inputs(Routine *routine, Scope *scope, const Part *code)
         else if (!binding && is_launch && token_is_any(&tokens[at], "grid block"))
             add_input(routine, *name == 'g' ? "grid" : "block", *name == 'g' ? INPUT_GRID : INPUT_BLOCK,
                       NULL);
-        else if (!binding && g_str_equal(name, "sm_count"))
-            add_input(routine, "sm_count", INPUT_INT, NULL);
+        else if (!binding && token_is_any(&tokens[at], "sm_count on_gpu"))
+            add_input(routine, g_intern_string(name), INPUT_INT, NULL);
     }
     // All numbers, named or not, since a macro of the file's may expand to one.
     for (guint i = 0; i < scope->bindings->len; i++) {
@@ -107,7 +107,7 @@ static void find_inputs(Routine *routine, Scope *scope, const Part *code)
 static Number input_number(const Scope *scope, const Input *input)
 {
     const Binding *binding = scope_find(scope, input->name);
-    return binding ? binding->number : (Number){.integer = scope->facts->sm_count};
+    return binding ? binding->number : (Number){.integer = scope_built_in(scope, input->name)};
 }
 
 static bool suits(const Routine *routine, const Scope *scope, const char *kernel)

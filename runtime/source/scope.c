@@ -67,14 +67,21 @@ static Number real(double value)
 bool scope_has_built_in(const char *name)
 {
     Token token = {.text = name, .length = (int)strlen(name)};
-    return token_is_any(&token, "sm_count true false block.x block.y block.z grid.x grid.y grid.z");
+    return token_is_any(&token, "sm_count on_gpu true false block.x block.y block.z grid.x grid.y grid.z");
+}
+
+int scope_built_in(const Scope *scope, const char *name)
+{
+    return g_str_equal(name, "sm_count") ? scope->facts->sm_count
+           : g_str_equal(name, "on_gpu") ? scope->facts->on_gpu
+                                         : g_str_equal(name, "true");
 }
 
 static Number built_in(Scope *scope, const Expression *name)
 {
     const char *dot = strchr(name->text, '.');
     if (!dot)
-        return whole(g_str_equal(name->text, "sm_count") ? scope->facts->sm_count : *name->text == 't');
+        return whole(scope_built_in(scope, name->text));
     const Dim3 *size = *name->text == 'b' ? scope->block : scope->grid;
     if (!size)
         return whole(

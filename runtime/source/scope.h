@@ -54,6 +54,8 @@ Operand scope_operand(Scope *scope, const Expression *expression);
 
 // Whether the host gives this name a value without asking the compiler: "sm_count", "block.x".
 bool scope_has_built_in(const char *name);
+// The value of one that has no dot in its name.
+int scope_built_in(const Scope *scope, const char *name);
 // "x" for sizeof(x), sizeof(*x) and sizeof(x[0]); `whole` tells the first from the others.
 char *sizeof_subject(const char *text, bool *whole);
 

@@ -3,7 +3,7 @@
 // in shared memory, and reads and writes rows. Compare them on a GPU.
 // Try PAD 0: a tile's column then lies in one bank (bank_conflicts).
 #define PAD 1
-//@ let n = 256
+//@ let n = on_gpu ? 4096 : 256
 //@ buffer int a[n][n] = i
 //@ buffer int b[n][n]
 //@ buffer int c[n][n]

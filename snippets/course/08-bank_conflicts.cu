@@ -2,8 +2,8 @@
 // Word w of shared memory is in bank w % 32. Each thread here sums
 // a row of its own. With rows of 32 words, all start in one bank;
 // with 33, in 32 banks. Compare them on a GPU. Try 34, 36 and 48.
-//@ let blocks = 8
-//@ let rounds = 4
+//@ let blocks = on_gpu ? 32 * sm_count : 8
+//@ let rounds = on_gpu ? 100 : 4
 //@ buffer int sums[blocks * 32]
 //@ launch sum_rows<32><<<blocks, 32>>>(sums, rounds)
 //@ expect sums == rounds * 32 * (i % 32)

@@ -2,7 +2,7 @@
 // Half of the threads take each branch in both launches. In groups
 // of 1, every warp runs both loops; in groups of 32, only one.
 // Compare them on a GPU. Try groups of 16 and 64.
-//@ let n = 1 << 12
+//@ let n = on_gpu ? 1 << 20 : 1 << 12
 //@ let steps = 500
 //@ buffer float x[n]
 //@ launch branch<1><<<cover(n), 256>>>(x, n, steps)

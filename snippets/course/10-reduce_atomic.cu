@@ -2,7 +2,7 @@
 // It is right, but all the threads queue at one address. Note the
 // time on a GPU, and go on to reduce_tree, which sums the same data.
 // Try `*total += x[i]`, and see how many additions get lost.
-//@ let n = 1 << 16
+//@ let n = on_gpu ? 1 << 24 : 1 << 16
 //@ buffer float x[n] = i % 2
 //@ buffer float total[1] = 0
 //@ launch sum<<<cover(n), 256>>>(x, total, n)

@@ -3,7 +3,7 @@
 // at work are scattered, so every warp stays busy with a few lanes:
 // reduce_halves mends that. Try BLOCK 64 and 1024.
 #define BLOCK 256
-//@ let n = 1 << 16
+//@ let n = on_gpu ? 1 << 24 : 1 << 16
 //@ buffer float x[n] = i % 2
 //@ buffer float total[1] = 0
 //@ launch sum<<<cover(n), BLOCK>>>(x, total, n)

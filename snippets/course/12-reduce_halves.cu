@@ -3,7 +3,7 @@
 // no two share a bank. Next is reduce_shuffle.
 // Try it without __syncthreads(): why does the sum go wrong?
 #define BLOCK 256
-//@ let n = 1 << 16
+//@ let n = on_gpu ? 1 << 24 : 1 << 16
 //@ buffer float x[n] = i % 2
 //@ buffer float total[1] = 0
 //@ launch sum<<<cover(n), BLOCK>>>(x, total, n)

@@ -2,7 +2,7 @@
 // Each thread first sums many elements. A warp then folds its 32 sums
 // with no shared memory and no barrier, and reading x is most of the
 // time that is left. Try cover(n) as the grid, and see its cost.
-//@ let n = 1 << 16
+//@ let n = on_gpu ? 1 << 24 : 1 << 16
 //@ buffer float x[n] = i % 2
 //@ buffer float total[1] = 0
 //@ launch sum<<<4 * sm_count, 256>>>(x, total, n)

@@ -2,7 +2,7 @@
 // `direct` sends every count to 64 addresses that all blocks share.
 // `staged` counts within the block, and sends 64 sums. Compare them
 // on a GPU. Try x = 7, where all threads want the same bin.
-//@ let n = 1 << 16
+//@ let n = on_gpu ? 1 << 24 : 1 << 16
 //@ buffer int x[n] = 32 * (random() + random())
 //@ buffer int a[64] = 0
 //@ buffer int b[64] = 0

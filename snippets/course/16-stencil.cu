@@ -2,8 +2,8 @@
 // A step reads one buffer and writes the other, as no thread may see
 // a neighbour's new value. Press p on a in Results. Try more rounds.
 // The expect checks that the board keeps its symmetry.
-//@ let n = 96
-//@ let rounds = 20
+//@ let n = on_gpu ? 256 : 96
+//@ let rounds = on_gpu ? 200 : 20
 //@ buffer float a[n][n] = (row / (n / 4) + col / (n / 4)) % 2
 //@ buffer float b[n][n] = a[i]
 //@ repeat rounds

@@ -2,7 +2,7 @@
 // Each thread reads a whole row and a whole column from global
 // memory. Note the time, then open tiled_product. Try swapping `row`
 // and `col` in the first two lines: a warp then reads 32 rows of a.
-//@ let n = 128
+//@ let n = on_gpu ? 1024 : 128
 //@ buffer float a[n][n] = row + 1
 //@ buffer float b[n][n] = col % 8
 //@ buffer float c[n][n]

@@ -2,7 +2,7 @@
 // Each value is fetched once for a block, and used TILE times.
 // Try TILE 8 and 32; watch shared memory, occupancy and the time.
 #define TILE 16
-//@ let n = 128
+//@ let n = on_gpu ? 1024 : 128
 //@ buffer float a[n][n] = random()
 //@ buffer float b[n][n] = random()
 //@ buffer float c[n][n]

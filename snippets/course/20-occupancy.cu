@@ -2,7 +2,7 @@
 // The second launch asks for shared memory that it never uses, so few
 // of its blocks fit on an SM. Put the cursor on each launch and read
 // Limits; compare their times on a GPU. Try less, and other blocks.
-//@ let n = 1 << 16
+//@ let n = on_gpu ? 1 << 24 : 1 << 16
 //@ buffer float x[n] = 0
 //@ launch add_one<<<cover(n), 128>>>(x, n)
 //@ launch add_one<<<cover(n), 128, 48 * 1024>>>(x, n)

@@ -4,7 +4,7 @@
 // Try BLOCKS 1: the spills go, occupancy falls, and a GPU is faster.
 #define BLOCKS 4
 #define LIVE 80
-//@ let n = 1 << 9
+//@ let n = on_gpu ? 1 << 18 : 1 << 9
 //@ buffer float x[LIVE][n] = 1
 //@ launch mix<<<n / 256, 256>>>(x, n, 20)
 //@ expect x == 1

@@ -2,8 +2,8 @@
 // Each stream copies a part up, works on it, and copies it back.
 // Look at the lanes in Timings on a GPU. Then change `pinned` to
 // `pageable`, or make every stream s[0].
-//@ let n = 1 << 14
-//@ let steps = 100
+//@ let n = on_gpu ? 1 << 21 : 1 << 14
+//@ let steps = on_gpu ? 2000 : 100
 //@ let bytes = n * sizeof(float)
 //@ pinned float host[4 * n] = i % 100
 //@ buffer float x[4 * n]

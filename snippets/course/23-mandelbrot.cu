@@ -2,7 +2,7 @@
 // Choose `out` in Results and press p. Threads of a warp leave the
 // loop at different times, and the warp lasts as long as its slowest.
 // Try span = 0.01 with left = -0.75, and a higher max.
-//@ let n = 256
+//@ let n = on_gpu ? 2048 : 256
 //@ let left = -2.1
 //@ let span = 2.8
 //@ let max = 64

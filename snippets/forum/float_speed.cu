@@ -2,7 +2,7 @@
 // sin works in double, which most GPUs do far more slowly than float.
 // __sinf is a few instructions, and loses digits as x grows. Compare
 // them on a GPU, and try reach = 100000 there: which expect fails?
-//@ let n = 1 << 10
+//@ let n = on_gpu ? 1 << 20 : 1 << 10
 //@ let reach = 3.0
 //@ buffer float x[n] = reach * random()
 //@ buffer double exact[n]

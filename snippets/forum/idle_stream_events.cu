@@ -3,7 +3,7 @@
 // launch: on an idle stream, on the kernel's, and on the default one,
 // which waits for all the others. Compare them in Timings.
 // Cure: record a0 and a1 on `busy`. Try `stream busy nonblocking`.
-//@ let n = 1 << 13
+//@ let n = on_gpu ? 1 << 22 : 1 << 13
 //@ buffer float x[n] = 0
 //@ stream busy
 //@ stream idle

@@ -2,7 +2,7 @@
 // `staged` keeps x in shared memory, but the cache held x already:
 // the time goes on the matrix, which is read once either way. Compare
 // them on a GPU. Then try a[i * n + k], where a warp reads 32 rows.
-//@ let n = 512
+//@ let n = on_gpu ? 8192 : 512
 //@ buffer float a[n][n] = (row + col) % 4
 //@ buffer float x[n] = 2
 //@ buffer float y[n]

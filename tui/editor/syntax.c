@@ -35,7 +35,7 @@ static const struct {
     {STYLE_CUDA, "threadIdx blockIdx blockDim gridDim warpSize"},
 };
 
-static const char plan_words[] = "on as within nonblocking cover file random default sm_count";
+static const char plan_words[] = "on as within nonblocking cover file random default sm_count on_gpu";
 
 Syntax *syntax_new(void)
 {

@@ -25,6 +25,18 @@ gunichar character_made_visible(gunichar character)
     return g_unichar_isprint(character) ? character : REPLACEMENT;
 }
 
+void text_append_visible(GString *out, const char *text, size_t length, bool for_terminal)
+{
+    for (const char *at = text, *end = at + length; at < end;) {
+        gunichar character = character_read(&at, end);
+        if (character == '\n' || character == '\t')
+            g_string_append_c(out, (char)character);
+        else if (character != '\r' || at == end || *at != '\n')
+            g_string_append_unichar(out, for_terminal ? glyph_for(character).code
+                                                      : character_made_visible(character));
+    }
+}
+
 static gunichar ascii_for(gunichar character)
 {
     static const char symbols[] = "─│┌┐└┘├┤┬┴┼▁▂▃▄▅▆▇█▒░▕┃✓✗●·…×µ◀▲▸‹›↑↓←→";

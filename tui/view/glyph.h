@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 #define TAB_WIDTH 4
 
@@ -16,5 +17,7 @@ typedef struct {
 gunichar character_read(const char **at, const char *end);
 // The character itself, or a visible stand-in for a control or formatting character.
 gunichar character_made_visible(gunichar character);
+// Appends the text made visible, but for tabs and newlines: as the locale shows it, or else in UTF-8.
+void text_append_visible(GString *out, const char *text, size_t length, bool for_terminal);
 // How this locale shows it: visible, and in ASCII where the locale is not UTF-8.
 Glyph glyph_for(gunichar character);

@@ -1,4 +1,4 @@
-# run, test, test-gpu, bench, lint, dist, toolkit, clean: docs/installing.md says what each does.
+# run, test, test-gpu, test-remote, bench, lint, dist, toolkit, clean: docs/installing.md says what each does.
 MAKEFLAGS += -j$(shell nproc) --no-print-directory
 
 CFLAGS ?= -O2 -g
@@ -42,6 +42,7 @@ run: build/warpbox
 	@build/warpbox $(FILE)
 
 test test-gpu: need-test
+test-remote: need-remote
 bench-screen: need-bench
 need-%: FORCE
 	@scripts/need $*

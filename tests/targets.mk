@@ -5,6 +5,9 @@ test: build/warpbox build/warpbox-tests
 test-gpu: build/warpbox build/warpbox-tests
 	@tests/run gpu '$(ONLY)'
 
+test-remote: build/warpbox build/warpbox-tests
+	@tests/run remote '$(ONLY)'
+
 bench-screen: build/warpbox
 	@python3 -B tests/bench/speed.py '$(ONLY)'
 
@@ -12,4 +15,4 @@ bench-screen: build/warpbox
 bench:
 	@$(MAKE) bench-cpu; status=$$?; $(MAKE) bench-screen && exit $$status
 
-.PHONY: test test-gpu bench bench-cpu bench-screen
+.PHONY: test test-gpu test-remote bench bench-cpu bench-screen

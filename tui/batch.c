@@ -123,6 +123,14 @@ static const Report *finished;
 
 static void keep_if_done(void *unused G_GNUC_UNUSED, const Report *report)
 {
+    static char *said;
+    if (report->waiting && *report->waiting && g_strcmp0(said, report->waiting) != 0) {
+        g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
+        row_add(sheet_row(sheet, 0), STYLE_PLAIN, "%s", report->waiting);
+        sheet_print(sheet, stderr, false);
+        g_free(said);
+        said = g_strdup(report->waiting);
+    }
     if (report->stage == STAGE_DONE)
         finished = report;
 }

@@ -25,6 +25,7 @@ enum {
     LINE,
     SET,
     TIMEOUT,
+    VIA,
     LESSONS,
     BRIEF,
     MARKDOWN,
@@ -51,6 +52,7 @@ static const struct {
     {LESSONS, "lessons", "FOLDER", "add its .cu files to the snippets, as WARPBOX_LESSONS does"},
     {BRIEF, "brief", NULL, "print one line for the file, as run does for several"},
     {MARKDOWN, "markdown", NULL, "print the source and its report as a post for a forum"},
+    {VIA, "via", "COMMAND", "compile and run at the far end of it, such as 'ssh gpubox'"},
     {JSON, "json", NULL, "print one JSON object and nothing else"},
     {'h', "help", NULL, "print this help"},
     {VERSION, "version", NULL, "print the version"},
@@ -91,6 +93,7 @@ static void take_flag(Options *options, int id, const char *value)
             complain(options, "--device takes auto, cpu or a GPU's number, not '%s'", value);
         replace(&request->device, value);
         break;
+    case VIA: replace(&request->via, value); break;
     case ARCH: replace(&request->arch, value); break;
     case GRID: replace(&request->grid, value); break;
     case BLOCK: replace(&request->block, value); break;

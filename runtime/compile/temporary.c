@@ -1,12 +1,16 @@
 #include "runtime/compile/temporary.h"
 
+#include <fcntl.h>
+#include <ftw.h>
 #include <glib/gstdio.h>
+#include <stdbool.h>
+#include <sys/file.h>
 #include <time.h>
 #include <unistd.h>
 
-#define FOLDER_PREFIX "warpbox-compile-"
+#define FOLDER_PREFIX "warpbox-work-"
 
-enum { ABANDONED_SECONDS = 3600 };
+enum { TIME_TO_LOCK_SECONDS = 10, OPEN_FOLDERS = 16 };
 
 typedef struct {
     char *path;
@@ -51,20 +55,47 @@ void sweep_folder(const char *folder, gint64 most_bytes, guint most_files)
     }
 }
 
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
+                        struct FTW *place G_GNUC_UNUSED)
+{
+    g_remove(path);
+    return 0;
+}
+
+// A folder that is in use is locked, by a descriptor that is kept here under its path.
+static GHashTable *locks;
+
 void temporary_folder_remove(const char *folder)
 {
-    sweep_folder(folder, 0, 0);
-    g_rmdir(folder);
+    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    void *lock;
+    if (g_hash_table_lookup_extended(locks, folder, NULL, &lock))
+        close(GPOINTER_TO_INT(lock));
+    g_hash_table_remove(locks, folder);
+}
+
+static bool take_lock(const char *folder)
+{
+    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0)
+        return g_hash_table_insert(locks, g_strdup(folder), GINT_TO_POINTER(lock));
+    close(lock);
+    return false;
 }
 
 char *temporary_folder_new(void)
 {
+    if (!locks)
+        locks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) folders = entries_of(g_get_tmp_dir(), FOLDER_PREFIX);
     for (guint i = 0; i < folders->len; i++) {
         const Entry *folder = &g_array_index(folders, Entry, i);
-        if (S_ISDIR(folder->status.st_mode) && folder->status.st_uid == getuid() &&
-            time(NULL) - folder->status.st_mtime > ABANDONED_SECONDS)
+        if (folder->status.st_uid == getuid() &&
+            time(NULL) - folder->status.st_mtime > TIME_TO_LOCK_SECONDS && take_lock(folder->path))
             temporary_folder_remove(folder->path);
     }
-    return g_dir_make_tmp(FOLDER_PREFIX "XXXXXX", NULL);
+    char *folder = g_dir_make_tmp(FOLDER_PREFIX "XXXXXX", NULL);
+    if (folder)
+        take_lock(folder);
+    return folder;
 }

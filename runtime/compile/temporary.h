@@ -1,11 +1,11 @@
-// A compiler's private folder for the files of one compile.
+// Private folders for files that are of use only to the process that makes them.
 #pragma once
 
 #include <glib.h>
 
-// NULL if there is nowhere to make one. It first removes any that a killed compiler left long ago.
+// NULL if there is nowhere to make one. It first removes any that a killed process left.
 char *temporary_folder_new(void);
-// With the files in it.
+// With all that is in it.
 void temporary_folder_remove(const char *folder);
 
 // Removes the files of a cache's folder that were used longest ago, until the rest are within both limits.

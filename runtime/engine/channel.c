@@ -4,12 +4,18 @@
 #include <glib-unix.h>
 #include <unistd.h>
 
+#include "runtime/version.h"
+
+#define GREETING "\nwarpbox engine "
+
 enum { READ_BYTES = 256 << 10 };
 
 struct Channel {
     int in, out;
     guint reader, writer;
     GByteArray *received, *unsent;
+    bool awaits_greeting;
+    size_t sent_when_asked;
     size_t sent;            // of `unsent`
     MessageHandler handler; // NULL once it is closed
     void *data;
@@ -19,6 +25,21 @@ static void channel_clear(Channel *channel)
 {
     g_byte_array_unref(channel->received);
     g_byte_array_unref(channel->unsent);
+}
+
+// As message_decode.
+static Message *decode_greeting(const guint8 *bytes, size_t size, gssize *used)
+{
+    const guint8 *start = memmem(bytes, size, GREETING, strlen(GREETING));
+    const guint8 *version = start ? start + strlen(GREETING) : NULL;
+    const guint8 *end = start ? memchr(version, '\n', bytes + size - version) : NULL;
+    *used = end ? end + 1 - bytes : size > READ_BYTES ? -1 : 0;
+    if (!end)
+        return NULL;
+    g_autofree char *text = g_utf8_make_valid((const char *)version, end - version);
+    Message *greeting = message_new("greeting", 0, NULL, NULL);
+    json_object_set_new(greeting->body, "data", json_string(text));
+    return greeting;
 }
 
 static gboolean on_readable(int fd, GIOCondition condition G_GNUC_UNUSED, void *data)
@@ -31,7 +52,9 @@ static gboolean on_readable(int fd, GIOCondition condition G_GNUC_UNUSED, void *
     g_byte_array_set_size(received, had + MAX(count, 0));
     size_t done = 0;
     for (gssize used = 1; channel->handler && used > 0; done += MAX(used, 0)) {
-        g_autoptr(Message) message = message_decode(received->data + done, received->len - done, &used);
+        g_autoptr(Message) message = (channel->awaits_greeting ? decode_greeting : message_decode)(
+            received->data + done, received->len - done, &used);
+        channel->awaits_greeting &= !message;
         has_ended = has_ended || used < 0;
         if (message)
             channel->handler(channel->data, message);
@@ -98,4 +121,28 @@ void channel_send(Channel *channel, Message *message)
     message_free(message);
     if (!channel->writer && write_what_fits(channel))
         channel->writer = g_unix_fd_add(channel->out, G_IO_OUT, on_writable, channel);
+}
+
+void channel_greet(Channel *channel)
+{
+    static const char line[] = GREETING WARPBOX_VERSION "\n";
+    g_byte_array_append(channel->unsent, (const guint8 *)line, strlen(line));
+    write_what_fits(channel);
+}
+
+void channel_expect_greeting(Channel *channel)
+{
+    channel->awaits_greeting = true;
+}
+
+bool channel_awaits_greeting(const Channel *channel)
+{
+    return channel->awaits_greeting;
+}
+
+bool channel_is_making_headway(Channel *channel)
+{
+    bool has_moved = channel->writer && channel->sent != channel->sent_when_asked;
+    channel->sent_when_asked = channel->sent;
+    return has_moved;
 }

@@ -14,3 +14,12 @@ Channel *channel_open(int in, int out, MessageHandler handler, void *data);
 void channel_close(Channel *channel);
 // Frees the message.
 void channel_send(Channel *channel, Message *message);
+
+// An engine begins with a line of text that gives its version. Whatever comes before that, such as a login
+// shell's chatter, is skipped; the line reaches the handler as a "greeting" whose data is the version.
+void channel_greet(Channel *channel);
+void channel_expect_greeting(Channel *channel);
+bool channel_awaits_greeting(const Channel *channel);
+
+// Whether some of what was sent is still queued, and the queue has moved since this was last asked.
+bool channel_is_making_headway(Channel *channel);

@@ -12,6 +12,8 @@ typedef struct {
     void (*report)(void *data, const Report *report);
     void (*page)(void *data, const Page *page);
     void *data;
+    // The terminal is not free, so what Request.via's command asks must come through client_question.
+    bool takes_questions;
 } ClientHandlers;
 
 Client *client_new(ClientHandlers handlers);
@@ -26,3 +28,7 @@ void client_stop(Client *client);
 void client_ask_page(Client *client, const char *buffer, int64_t first, int count);
 // Takes the newest report away, to keep it past the next submit; nothing more is heard of its request.
 Report *client_take_report(Client *client);
+
+// What the command of --via is waiting to be told, or NULL. `is_secret` is for a password.
+const char *client_question(const Client *client, bool *is_secret);
+void client_answer(Client *client, const char *answer);

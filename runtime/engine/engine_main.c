@@ -10,6 +10,7 @@
 #include "runtime/engine/roles.h"
 #include "runtime/engine/target.h"
 #include "runtime/engine/workers.h"
+#include "runtime/remote/mirror.h"
 #include "runtime/report/wording.h"
 
 enum { CPU_TIMEOUT_FACTOR = 6, COMPILE_TIMEOUT_FACTOR = 6, SHORTEST_COMPILE_LIMIT_SECONDS = 5 };
@@ -31,7 +32,8 @@ static struct {
     Task *task;            // NULL when all is done
     int store, store_half; // the half that the next run writes
     const guint8 *results;
-    GPtrArray *kept; // of StoredBuffer
+    GError *mirror_error; // for the request that follows
+    GPtrArray *kept;      // of StoredBuffer
 } engine;
 
 static void task_free(Task *task)
@@ -266,6 +268,7 @@ static gboolean end_engine(void *data G_GNUC_UNUSED)
     compilers_end();
     workers_end();
     cache_flush();
+    mirror_remove();
     // So that once warpbox has ended, the GPU is free.
     while (wait(NULL) > 0)
         ;
@@ -276,11 +279,23 @@ static void on_client_message(void *data G_GNUC_UNUSED, const Message *message)
 {
     if (!message) {
         end_engine(NULL);
+    } else if (mirror_receive(message, engine.mirror_error ? NULL : &engine.mirror_error)) {
+        return;
+    } else if (message_is(message, "ping")) {
+        channel_send(engine.client, message_new("pong", 0, NULL, NULL));
     } else if (message_is(message, "request")) {
         Request *request = message_record(message, &request_type);
         if (request->action == ACTION_RUN)
             workers_forget_refusal();
+        mirror_adopt(request);
         begin(message_id(message), request);
+        g_autoptr(GError) error = g_steal_pointer(&engine.mirror_error);
+        g_autofree char *complaint =
+            error ? g_strconcat("The far machine cannot take a file that the source needs: ", error->message,
+                                NULL)
+                  : NULL;
+        if (complaint)
+            fail("missing", 0, complaint);
     } else if (message_is(message, "page")) {
         g_autoptr(Page) page = message_record(message, &page_type);
         store_read_page(engine.results, engine.kept, page);
@@ -302,6 +317,7 @@ int engine_main(int argc G_GNUC_UNUSED, char **argv G_GNUC_UNUSED)
     // Out of the terminal's way: its keys are the client's to act on, and the client's end is ours too.
     setsid();
     g_unix_signal_add(SIGTERM, end_engine, NULL);
+    g_unix_signal_add(SIGHUP, end_engine, NULL);
     engine.store = store_create();
     engine.results = store_map(engine.store);
     engine.kept = g_ptr_array_new();
@@ -310,6 +326,7 @@ int engine_main(int argc G_GNUC_UNUSED, char **argv G_GNUC_UNUSED)
                  engine.store);
     g_unix_set_fd_nonblocking(STDOUT_FILENO, TRUE, NULL);
     engine.client = channel_open(STDIN_FILENO, STDOUT_FILENO, on_client_message, NULL);
+    channel_greet(engine.client);
     for (;;)
         g_main_context_iteration(NULL, TRUE);
 }

@@ -1,6 +1,6 @@
 // The messages between our processes, other than requests, reports and jobs.
 //
-//   client to engine:   request (Request, with an id), stop, page (Page)
+//   client to engine:   request (Request, with an id), stop, page (Page), ping, and runtime/remote/mirror.h's
 //   engine to client:   news (part of a Report, with its request's id), restart (drop the news so far), page
 //   (Page) engine to compiler: compile (CompileJob) compiler to engine: hello (CompilerHello), compiled (a
 //   result, with its PTX and cubin) engine to worker:   open (WorkerSetup), run (PlanJob, with its modules),

@@ -61,10 +61,18 @@ static gboolean on_idle(void *data G_GNUC_UNUSED)
     return G_SOURCE_REMOVE;
 }
 
+static guint idle_seconds(void)
+{
+    guint64 seconds = IDLE_SECONDS;
+    const char *asked = g_getenv("WARPBOX_IDLE_SECONDS");
+    g_ascii_string_to_unsigned(asked ? asked : "", 10, 1, G_MAXINT / 1000, &seconds, NULL);
+    return (guint)seconds;
+}
+
 static void expect_idleness(void)
 {
     g_clear_handle_id(&workers.idle_timer, g_source_remove);
-    workers.idle_timer = g_timeout_add_seconds(IDLE_SECONDS, on_idle, NULL);
+    workers.idle_timer = g_timeout_add_seconds(idle_seconds(), on_idle, NULL);
 }
 
 static void on_printed(void *data, const char *text, bool is_error, bool is_cut)

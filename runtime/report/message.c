@@ -57,6 +57,7 @@ void message_encode(const Message *message, GByteArray *out)
     g_byte_array_append(out, (guint8 *)json, strlen(json));
     EACH (GBytes, part, message->parts)
         g_byte_array_append(out, g_bytes_get_data(part, NULL), g_bytes_get_size(part));
+    g_byte_array_append(out, (const guint8 *)"\n", 1);
 }
 
 static size_t number_at(const guint8 *bytes, size_t index)
@@ -71,7 +72,7 @@ Message *message_decode(const guint8 *bytes, size_t size, gssize *used)
     *used = 0;
     if (size < NUMBER_BYTES)
         return NULL;
-    size_t parts = number_at(bytes, 0), header = (parts + 1) * NUMBER_BYTES, total = header;
+    size_t parts = number_at(bytes, 0), header = (parts + 1) * NUMBER_BYTES, total = header + 1;
     bool plausible = parts >= 1 && parts <= MAX_PARTS;
     for (size_t i = 1; plausible && size >= header && i <= parts; i++)
         total += number_at(bytes, i);

@@ -1,6 +1,6 @@
 // What our processes send each other, and what the compile cache stores: a JSON object and byte strings.
 // On the wire: the number of parts, each one's size, then the parts, the JSON first. Numbers are 32 bits,
-// least significant byte first.
+// least significant byte first. A newline ends it, as srun passes on only whole lines.
 #pragma once
 
 #include "runtime/report/record.h"

@@ -201,6 +201,7 @@ typedef struct Report {
     char *exported;        // the program that ACTION_EXPORT asks for
     GPtrArray *host_lines; // of LineRange: host code that was set aside
     bool ran;              // a run began, so results, expects and timings replace those of the last
+    char *waiting;         // for the far engine: what --via's command last said
     char *activity;        // what a long run is doing now
     int activity_line;
     double progress;           // of that, from 0 to 1; 0 if unknown

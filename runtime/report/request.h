@@ -19,6 +19,7 @@ typedef struct Request {
     char *folder; // absolute; where its local headers and data files are
     char *source;
     char *device; // "auto" (also if NULL), "cpu", or a GPU's number
+    char *via;    // the command that reaches a far engine; NULL for one on this machine
     char *arch;   // NULL for the device's own
     // Replace that part of every launch, or of the one on `line`. NULL leaves it.
     char *grid, *block, *shared, *stream;

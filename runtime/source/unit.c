@@ -26,10 +26,14 @@ char *included_name(const Token *name)
     return g_strndup(name->text + 1, MAX(name->length - 2, 0));
 }
 
-static char *existing_file(const char *folder, const char *name)
+static char *existing_file(const Loader *loader, const char *folder, const char *name)
 {
     g_autofree char *path = g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? realpath(path, NULL) : NULL;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return NULL;
+    if (!g_path_is_absolute(name))
+        g_ptr_array_add(loader->unit->header_paths, g_canonicalize_filename(path, "/"));
+    return realpath(path, NULL);
 }
 
 static void load_file(Loader *loader, SourceFile *file, const char *folder);
@@ -38,9 +42,9 @@ static SourceFile *load_header(Loader *loader, const Token *name_token, const ch
 {
     g_autofree char *name = included_name(name_token);
     bool quoted = *name_token->text == '"';
-    g_autofree char *path = quoted ? existing_file(folder, name) : NULL;
+    g_autofree char *path = quoted ? existing_file(loader, folder, name) : NULL;
     for (GStrv other = loader->include_folders; !path && other && *other; other++)
-        path = existing_file(*other, name);
+        path = existing_file(loader, *other, name);
     if (!path)
         return NULL;
     SourceFile *header = g_hash_table_lookup(loader->by_path, path);
@@ -107,6 +111,7 @@ Unit *unit_load(const Request *request, GStrv include_folders)
 {
     Unit *unit = g_new0(Unit, 1);
     unit->files = g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free);
+    unit->header_paths = g_ptr_array_new_with_free_func(g_free);
     unit->vocabulary = vocabulary_new();
     unit->source = g_new0(SourceFile, 1);
     unit->source->path = g_strdup(request->name);
@@ -120,6 +125,7 @@ Unit *unit_load(const Request *request, GStrv include_folders)
 void unit_free(Unit *unit)
 {
     g_ptr_array_unref(unit->files);
+    g_ptr_array_unref(unit->header_paths);
     vocabulary_clear(&unit->vocabulary);
     g_free(unit);
 }

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     GPtrArray *files; // of SourceFile, each after those that it includes, so the source is last
     SourceFile *source;
+    GPtrArray *header_paths; // as each include found them, before links were followed
     Vocabulary vocabulary;
     bool has_unseen_includes; // one named by a macro, or too large to read, so that no cache may be trusted
 } Unit;

@@ -19,7 +19,7 @@ static void on_page(void *data, const Page *page)
 Session *session_new(void)
 {
     Session *session = g_new0(Session, 1);
-    session->client = client_new((ClientHandlers){on_report, on_page, session});
+    session->client = client_new((ClientHandlers){.report = on_report, .page = on_page, .data = session});
     return session;
 }
 

@@ -4,6 +4,7 @@
 #include "tui/options.h"
 #include "tui/screen/dialog.h"
 #include "tui/screen/launch.h"
+#include "tui/screen/questions.h"
 
 #define NO_STATE G_MAXUINT64
 
@@ -65,6 +66,7 @@ App *app_new(const Request *settings, Source *source)
 
 void app_free(App *app)
 {
+    app->quitting = true;
     g_clear_pointer(&app->dialog, dialog_free);
     reset_views(app);
     runs_free(app->runs);
@@ -151,5 +153,6 @@ void app_settle(App *app)
         app_submit_edit(app);
     document_note_edits(app->document);
     launch_follow_cursor(app);
+    questions_ask(app);
     app_paint(app);
 }

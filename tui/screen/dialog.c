@@ -68,6 +68,7 @@ void dialog_free(Dialog *dialog)
     g_clear_pointer(&dialog->field, editor_free);
     g_ptr_array_unref(dialog->choices);
     g_free(dialog->title);
+    g_free(dialog->prose);
     g_free(dialog);
 }
 
@@ -158,6 +159,8 @@ void dialog_notice_typing(App *app)
 int dialog_add_field(const Dialog *dialog, Row *row)
 {
     const Editor *field = dialog->field;
+    if (dialog->is_secret)
+        return row->width;
     const char *bytes = dialog_text(dialog);
     size_t from = editor_from(field), to = editor_to(field);
     row_add_text(row, STYLE_PLAIN, bytes, from);
@@ -216,13 +219,13 @@ static void draw_choices(Dialog *dialog)
     frame_draw_more(list, dialog->top > 0, dialog->top + list.height < (int)dialog->choices->len);
 }
 
-static void draw_list_field(const Dialog *dialog, Area box)
+static void draw_list_field(const Dialog *dialog, Area box, int y)
 {
     g_autoptr(Row) title = row_new(), line = row_new();
     row_add(title, STYLE_HEADING, " %s ", dialog->title);
     frame_draw_title(box, title);
     row_add(line, STYLE_HEADING, " › ");
-    draw_field(dialog, box, line);
+    draw_field(dialog, (Area){box.x, box.y + y, box.width, 1}, line);
 }
 
 // The preview stands beside the list where there is room, and else under it.
@@ -248,7 +251,7 @@ static void draw_with_preview(Dialog *dialog)
         row_add(sheet_row(sheet, 1), STYLE_FAINT, "Nothing has all of those words.");
     for (guint y = 0; y < sheet->rows->len; y++)
         terminal_draw(preview, (int)y, sheet->rows->pdata[y], 0);
-    draw_list_field(dialog, list);
+    draw_list_field(dialog, list, 0);
     dialog->list = (Area){list.x, list.y + 1, list.width, list.height - 1};
     draw_choices(dialog);
 }
@@ -261,8 +264,8 @@ static void draw_box(Dialog *dialog)
         return;
     g_autoptr(Sheet) heading = sheet_new(width - 1);
     sheet_row(heading, 1);
-    if (!dialog->field) {
-        sheet_prose(heading, STYLE_STRONG, 1, dialog->title);
+    if (!dialog->field || dialog->prose) {
+        sheet_prose(heading, STYLE_STRONG, 1, dialog->field ? dialog->prose : dialog->title);
         sheet_row(heading, 0);
     }
     int above = (int)heading->rows->len;
@@ -274,7 +277,7 @@ static void draw_box(Dialog *dialog)
     for (int y = 0; y < above; y++)
         terminal_draw(box, y, heading->rows->pdata[y], 0);
     if (dialog->field)
-        draw_list_field(dialog, box);
+        draw_list_field(dialog, box, above - 1);
     dialog->list = (Area){box.x, box.y + above, width, height - above};
     draw_choices(dialog);
 }

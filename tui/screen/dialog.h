@@ -23,7 +23,9 @@ typedef void (*DialogAccept)(App *app, Dialog *dialog, const Choice *choice);
 struct Dialog {
     DialogPlace place;
     char *title;
-    Editor *field; // NULL for a question
+    char *prose;    // what a box says above its field
+    bool is_secret; // the field is not shown
+    Editor *field;  // NULL for a question
     GPtrArray *choices;
     int selected, top;
     Area list; // where the choices were drawn

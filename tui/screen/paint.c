@@ -13,10 +13,14 @@ static void add_activity(const App *app, Row *row)
 {
     const Report *report = app->runs->newest;
     bool running = report && report->stage >= STAGE_COMPILED;
-    row_add(row, STYLE_WARNING, running ? "running" : "compiling");
+    if (report && report->waiting)
+        row_add(row, STYLE_WARNING, "waiting for %s",
+                *report->waiting ? report->waiting : app->settings->via);
+    else
+        row_add(row, STYLE_WARNING, running ? "running" : "compiling");
     if (running && report->activity)
         row_add(row, STYLE_WARNING, " %s", report->activity);
-    row_cut(row, terminal_area().width / 3);
+    row_cut(row, terminal_area().width / (report && report->waiting ? 2 : 3));
     if (running && report->progress > 0)
         row_add(row, STYLE_WARNING, " %.0f%%", report->progress * 100);
     row_add(row, STYLE_PLAIN, " · %s stops · ", action_key(stop_running).text);

@@ -135,7 +135,8 @@ void runs_submit(Runs *runs, const Request *request)
     runs->repeats_program = (request->action == ACTION_LIVE || request->action == ACTION_INFO) &&
                             g_strcmp0(runs->source, runs->program_source) == 0;
     if (!runs->client)
-        runs->client = client_new((ClientHandlers){.report = take_report, .page = take_page, .data = runs});
+        runs->client = client_new((ClientHandlers){
+            .report = take_report, .page = take_page, .takes_questions = true, .data = runs});
     runs->busy = true;
     runs->progress_timer = g_timeout_add(SLOW_AFTER_MS, show_progress, runs);
     client_submit(runs->client, request);

@@ -72,3 +72,10 @@ char *type_pointed_to(const char *type)
         *strrchr(pointee, ' ') = '\0';
     return pointee;
 }
+
+char *variable_name(const char *symbol)
+{
+    g_autofree char *name = symbol_signature(symbol);
+    const char *colon = strrchr(name, ':');
+    return g_strdup(colon ? colon + 1 : name);
+}

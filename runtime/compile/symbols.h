@@ -12,3 +12,5 @@ char *signature_name(const char *signature);
 GStrv signature_parameter_types(const char *signature);
 // "float" for "float const*"; NULL for what is no pointer.
 char *type_pointed_to(const char *type);
+// "tile" for the symbol of a variable in any namespace or function.
+char *variable_name(const char *symbol);

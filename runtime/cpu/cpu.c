@@ -45,7 +45,11 @@ static cudaError_t load_module(Device *device, GBytes *cubin G_GNUC_UNUSED, GByt
 {
     if (cpu_of(device)->known_fault)
         return cpu_of(device)->known_fault;
-    return module_load(ptx, device->architecture, memory_of(device), module);
+    bool is_strict = memory_of(device)->quarantines = device->probe && device->probe->is_strict;
+    cudaError_t status = module_load(ptx, device->architecture, memory_of(device), module);
+    if (status == cudaSuccess)
+        (*module)->spaces_shared = is_strict;
+    return status;
 }
 
 static void unload_module(Device *device, DeviceModule *module)
@@ -74,8 +78,9 @@ static cudaError_t find_variable(Device *device, DeviceModule *module, const cha
 static cudaError_t allow_dynamic_shared(Device *device, DeviceKernel *kernel, size_t bytes)
 {
     const Architecture *architecture = device->architecture;
-    size_t room = architecture->shared_per_block_optin + architecture->shared_reserved -
-                  ((const Program *)kernel)->dynamic_shared_start;
+    const Program *program = (const Program *)kernel;
+    size_t room = architecture->shared_per_block_optin + architecture->shared_reserved +
+                  program->shared_gaps - program->dynamic_shared_start;
     return bytes <= room ? cpu_of(device)->known_fault : cudaErrorInvalidValue;
 }
 

@@ -91,7 +91,7 @@ Allocation *memory_allocate(Memory *memory, MemoryKind kind, size_t bytes)
     if (bytes > memory->limit - memory->used_bytes)
         return NULL;
     size_t capacity = round_up(MAX(bytes, 1), GRANULE);
-    Allocation *allocation = reuse_allocation(memory, kind, capacity);
+    Allocation *allocation = memory->quarantines ? NULL : reuse_allocation(memory, kind, capacity);
     if (!allocation)
         allocation = map_allocation(memory, kind, capacity);
     if (!allocation)

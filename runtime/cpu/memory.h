@@ -21,6 +21,7 @@ typedef struct {
     GPtrArray *allocations; // by address
     GQueue freed;           // oldest first
     size_t freed_bytes, used_bytes, limit;
+    bool quarantines; // what is freed is not handed out again
 } Memory;
 
 Memory memory_open(size_t limit);

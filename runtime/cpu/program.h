@@ -5,6 +5,7 @@
 
 #include "runtime/cpu/lanes.h"
 #include "runtime/cpu/ptx/ptx.h"
+#include "runtime/ops/probe.h"
 
 // Where an operand's row lies. Only registers are ever written.
 typedef enum {
@@ -70,6 +71,9 @@ typedef struct {
     uint8_t bytes, count; // of each element, and of elements
     bool is_signed;
     bool strong; // volatile, or with an ordering: other threads may be waiting on it
+    // For probes:
+    bool releases, within_block;
+    uint8_t atomic, copy; // an AtomicSort and a CopySort
 } Access;
 
 typedef struct {
@@ -108,6 +112,9 @@ struct Step {
         const char *text; // of an unsupported instruction
     };
     Access access;
+    // For probes:
+    bool in_library, is_return, is_aligned;
+    Extent array; // in the frame: the local variable that the address comes from, if that is known
 };
 
 typedef enum { ROUND_NEAREST, ROUND_ZERO, ROUND_DOWN, ROUND_UP } Rounding;
@@ -119,6 +126,8 @@ struct Function {
     Extent result;
     u32 register_bytes, local_bytes;
 };
+
+enum { SHARED_GAP = 8 << 10 }; // between shared arrays, under a strict probe
 
 typedef struct {
     const char *name;
@@ -134,7 +143,8 @@ typedef struct {
     u32 parameter_bytes;
     GArray *shared_arrays; // of SharedArray: the static ones, by address
     u32 shared_start, dynamic_shared_start;
-    bool uses_dynamic_shared, prints, allocates;
+    u32 shared_gaps; // bytes in all
+    bool uses_dynamic_shared, prints, allocates, is_debug;
     VectorLevel vectors;
     GPtrArray *owned; // what steps point to
 } Program;

@@ -11,6 +11,7 @@
 
 #include "runtime/compile/architecture.h"
 #include "runtime/ops/incident.h"
+#include "runtime/ops/probe.h"
 
 typedef uint64_t Address; // for pinned, managed and pageable memory, also the host's pointer
 typedef struct DeviceModule DeviceModule;
@@ -62,6 +63,7 @@ struct Device {
     bool reads_pageable;  // kernels may use any host memory
     int driver_version;   // 0 if there is no driver
     DeviceObserver observer;
+    const Probe *probe; // only the CPU device heeds it; set it before loading modules
 
     cudaError_t (*load_module)(Device *, GBytes *cubin, GBytes *ptx, DeviceModule **module);
     void (*unload_module)(Device *, DeviceModule *module);

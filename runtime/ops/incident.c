@@ -14,20 +14,14 @@ typedef struct {
     int64_t offset, bytes;
 } Target;
 
-static char *variable_name(const char *symbol)
-{
-    g_autofree char *name = symbol_signature(symbol);
-    const char *colon = strrchr(name, ':');
-    return g_strdup(colon ? colon + 1 : name);
-}
-
 static char *unnamed_target(const Incident *incident)
 {
     if (incident->near_symbol)
         return variable_name(incident->near_symbol);
     switch (incident->memory) {
     case INCIDENT_SHARED: return g_strdup("dynamic shared memory");
-    case INCIDENT_LOCAL: return g_strdup("the thread's local arrays");
+    case INCIDENT_LOCAL:
+        return g_strdup(incident->near_one_array ? "a local array" : "the thread's local arrays");
     case INCIDENT_PARAMETERS: return g_strdup("the kernel's parameters");
     default: return incident->near_address ? g_strdup("an allocation") : NULL;
     }
@@ -101,7 +95,7 @@ static void append_out_of_bounds(GString *text, const Incident *incident, const 
         g_string_append(text, ", before its start.");
     else if (element)
         g_string_append(text, adjacent ? ", just past its end." : ", past its end.");
-    else if (incident->memory == INCIDENT_LOCAL)
+    else if (incident->memory == INCIDENT_LOCAL && !incident->near_one_array)
         g_string_append(text, ", past their end.");
     else
         g_string_append_printf(text, ", which has only %s.", counted(target->bytes, "byte").text);

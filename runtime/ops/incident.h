@@ -42,6 +42,7 @@ typedef struct {
     size_t near_bytes;
     const char *near_symbol; // if that is a variable of the module
     bool near_dynamic;       // if that is dynamic shared memory
+    bool near_one_array;     // in local memory: if that is one array, not all of the thread's
     bool on_host;            // the address is in the memory of the process itself
 } Incident;
 

@@ -128,6 +128,8 @@ static void declare_variable(Decoder *decoder, PtxVariable variable)
         variable.space = SPACE_LOCAL;
         place = round_up(decoder->local_end, MAX(variable.align, sizeof(u32)));
         decoder->local_end = place + variable.bytes;
+        if (g_str_has_prefix(variable.name, "__local_depot"))
+            decoder->depot = (Extent){place, variable.bytes};
         decoder->function->local_bytes = MAX(decoder->function->local_bytes, decoder->local_end);
     } else if (variable.space != SPACE_SHARED) {
         return;
@@ -183,6 +185,7 @@ static void read_location(Decoder *decoder)
     Scanner *scanner = &decoder->scanner;
     void *place, *caller;
     int line = read_place(decoder, &place);
+    decoder->in_library = (int)(GPOINTER_TO_SIZE(place) >> 48) != decoder->module->ptx->main_file;
     if (scanner_accept(scanner, ",")) {
         scanner_skip_past(scanner, ',');
         scanner_accept(scanner, "inlined_at");
@@ -231,6 +234,8 @@ static void decode_instruction(Decoder *decoder, char *first_token)
     Statement *statement = &decoder->statement;
     read_statement(decoder, first_token);
     guint first_step = decoder->function->steps->len, first_jump = decoder->jumps->len;
+    if (!statement->failed && decoder->module->ptx->debug)
+        note_origin(decoder);
     if (!statement->failed)
         decoder_for(statement->words[0])(decoder);
     for (guint i = 0; i < decoder->assignments->len; i++) {
@@ -300,6 +305,7 @@ void decode_body(Decoder *decoder)
     decoder->scanner = scanner_open(source->body + 1, decoder->module->ptx->names);
     decoder->local_end = decoder->function->local_bytes;
     decoder->line = 0;
+    decoder->in_library = true;
     decoder->product_count = 0;
     g_array_set_size(decoder->registers, 0);
     g_array_set_size(decoder->function->steps, 0);
@@ -315,5 +321,6 @@ void decode_body(Decoder *decoder)
     decoder->statement = (Statement){0};
     emit_step(decoder, source->is_kernel ? STEP_EXIT : STEP_RETURN, NULL, 0, NULL, 0);
     resolve_jumps(decoder);
+    finish_origins(decoder);
     scanner_close(&decoder->scanner);
 }

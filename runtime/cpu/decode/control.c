@@ -233,9 +233,9 @@ void emit_warp_barrier(Decoder *decoder, Operand members)
 // bar.sync a[, b] | bar.arrive a, b | bar.red.op d, a[, b], predicate | bar.warp.sync members
 void decode_barrier(Decoder *decoder)
 {
-    take_one_of(decoder, "bar barrier");
+    bool is_aligned = take_one_of(decoder, "bar barrier") == 0;
     take_word(decoder, "cta");
-    take_word(decoder, "aligned");
+    is_aligned |= take_word(decoder, "aligned");
     bool reduces = take_word(decoder, "red");
     int mode = take_one_of(decoder, "sync arrive popc and or");
     if (take_word(decoder, "warp")) {
@@ -251,4 +251,5 @@ void decode_barrier(Decoder *decoder)
     if (mode < 0)
         refuse(decoder);
     emit_step(decoder, STEP_BARRIER, &result, reduces, sources, 2 + reduces)->mode = mode;
+    last_step(decoder)->is_aligned = is_aligned;
 }

@@ -17,11 +17,20 @@ static Extent append_extent(u32 *end, const PtxVariable *variable, u32 least_ali
     return extent;
 }
 
+static void leave_shared_gap(Decoder *decoder)
+{
+    if (decoder->module->spaces_shared && decoder->program->shared_arrays->len) {
+        decoder->shared_end += SHARED_GAP;
+        decoder->program->shared_gaps += SHARED_GAP;
+    }
+}
+
 u32 shared_address(Decoder *decoder, const PtxVariable *variable)
 {
     void *known;
     if (g_hash_table_lookup_extended(decoder->shared_at, variable->name, NULL, &known))
         return GPOINTER_TO_UINT(known);
+    leave_shared_gap(decoder);
     SharedArray array = {variable->name, append_extent(&decoder->shared_end, variable, 1)};
     g_array_append_val(decoder->program->shared_arrays, array);
     g_hash_table_insert(decoder->shared_at, (char *)variable->name, GUINT_TO_POINTER(array.extent.offset));
@@ -68,6 +77,7 @@ static Program *program_new(const DeviceModule *module)
     program->parameter_reads = g_array_new(FALSE, FALSE, sizeof(Extent));
     program->shared_arrays = g_array_new(FALSE, FALSE, sizeof(SharedArray));
     program->shared_start = module->architecture->shared_reserved;
+    program->is_debug = module->ptx->debug;
     program->vectors = vector_level();
     program->owned = g_ptr_array_new_with_free_func(g_free);
     return program;
@@ -89,12 +99,16 @@ static void decode_function(Decoder *decoder, Function *function)
     function->local_bytes = round_up(function->local_bytes, LOCAL_ALIGN);
     order_blocks(function);
     simplify(function, registers->len);
+    if (decoder->module->ptx->debug)
+        mark_copies(function, registers->len);
     place_registers(function, registers);
 }
 
 static void finish_constants(Decoder *decoder)
 {
     Program *program = decoder->program;
+    if (program->uses_dynamic_shared)
+        leave_shared_gap(decoder);
     program->dynamic_shared_start = round_up(decoder->shared_end, decoder->dynamic_align);
     program->constants = g_aligned_alloc(decoder->constants->len, 1, ROW_ALIGN);
     memcpy(program->constants, decoder->constants->data, decoder->constants->len);
@@ -108,12 +122,14 @@ Program *program_decode(const DeviceModule *module, const PtxFunction *kernel)
     g_autoptr(GHashTable) narrow_at = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) wide_at = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) shared_at = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) origins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Program *program = program_new(module);
     Decoder decoder = {.module = module,
                        .program = program,
                        .constants = constants,
                        .constant_at = {narrow_at, wide_at},
                        .shared_at = shared_at,
+                       .origins = origins,
                        .shared_end = program->shared_start,
                        .dynamic_align = 1};
     decoder.dynamic_shared = new_constant(&decoder, &(Row){0}, false);

@@ -97,6 +97,9 @@ typedef struct {
     u32 local_end, labels_passed, product_count;
     Operand carry;
     int line;
+    bool in_library;
+    GHashTable *origins; // a register's name to where in the depot its local variable starts, plus one
+    Extent depot;
 
     Statement statement;
 } Decoder;
@@ -173,6 +176,12 @@ Product negate_product(Decoder *decoder, const PtxType *type, Operand operand);
 bool fuse_product(Decoder *decoder, const PtxType *type, bool subtracts, Operand sources[3]);
 void note_read(Decoder *decoder, Operand operand);
 bool fused_too_much(Decoder *decoder);
+
+// origins.c
+void note_origin(Decoder *decoder);
+void note_array(Decoder *decoder, const Argument *address, Step *step);
+void finish_origins(Decoder *decoder);
+void mark_copies(Function *function, u32 register_count);
 
 // memory.c
 Step *emit_access(Decoder *decoder, Effect *effect, Access access, const Operand *results, int result_count,

@@ -56,6 +56,7 @@ Step *emit_step(Decoder *decoder, StepKind kind, const Operand *results, int res
                  .guard = decoder->statement.guard,
                  .inverted = decoder->statement.inverted,
                  .line = decoder->line,
+                 .in_library = decoder->in_library,
                  .results = operands,
                  .sources = operands + result_count};
     for (int i = 0; i < result_count; i++) {

@@ -18,6 +18,8 @@ static void emit_update(Decoder *decoder, const char *operation, int index, Oper
 {
     Operand sources[2] = {NO_OPERAND, extend_to_64(decoder, count, TYPE(u32))};
     Access access = take_barrier(decoder, index, &sources[0]);
+    access.releases = access.within_block = true;
+    access.atomic = ATOMIC_EXCHANGES; // what the word held before its init does not matter
     Operand state = index ? result_for(decoder, argument_at(decoder, 0), TYPE(b64)) : NO_OPERAND;
     Step *step =
         emit_access(decoder, effect_atomic[decoder->program->vectors], access, &state, index, sources, 2);

@@ -2,15 +2,16 @@
 #include "runtime/cpu/decode/decoder.h"
 #include "runtime/cpu/execute/effects.h"
 
-// Takes the ordering, the scope and the hints for caches. True if the access takes part in synchronisation.
-static bool take_qualifiers(Decoder *decoder)
+// Takes the ordering, the scope and the hints for caches.
+static void take_qualifiers(Decoder *decoder, Access *access)
 {
-    bool strong = take_one_of(decoder, "volatile relaxed acquire release acq_rel sc cv") >= 0;
-    while (take_one_of(decoder, "weak mmio cta cluster gpu gl sys nc ca cg cs lu wb wt L1::evict_normal "
+    access->releases = take_one_of(decoder, "release acq_rel sc") >= 0;
+    access->strong = access->releases || take_one_of(decoder, "volatile relaxed acquire cv") >= 0;
+    access->within_block = take_word(decoder, "cta");
+    while (take_one_of(decoder, "weak mmio cluster gpu gl sys nc ca cg cs lu wb wt L1::evict_normal "
                                 "L1::evict_unchanged L1::evict_first L1::evict_last L1::no_allocate L2::64B "
                                 "L2::128B L2::256B") >= 0)
         ;
-    return strong;
 }
 
 static Access take_access(Decoder *decoder, const PtxType **type)
@@ -19,7 +20,7 @@ static Access take_access(Decoder *decoder, const PtxType **type)
     Access access = {
         .space = take_space(decoder), .bytes = (*type)->bits / 8, .is_signed = (*type)->kind == 's'};
     access.count = 1 << (take_one_of(decoder, "v2 v4 v8") + 1);
-    access.strong = take_qualifiers(decoder);
+    take_qualifiers(decoder, &access);
     if (access.bytes * access.count > MAX_ACCESS_BYTES)
         refuse(decoder);
     return access;
@@ -76,7 +77,9 @@ void decode_load(Decoder *decoder)
     }
     for (int i = 0; i < count; i++)
         results[i] = result_for(decoder, items[i], type);
-    emit_access(decoder, effect_load[decoder->program->vectors], access, results, count, &base, 1);
+    note_array(
+        decoder, argument_at(decoder, 1),
+        emit_access(decoder, effect_load[decoder->program->vectors], access, results, count, &base, 1));
 }
 
 void decode_store(Decoder *decoder)
@@ -89,7 +92,9 @@ void decode_store(Decoder *decoder)
     int count = take_elements(decoder, 1, &access, items);
     for (int i = 0; i < count; i++)
         sources[1 + i] = read_operand(decoder, items[i], type);
-    emit_access(decoder, effect_store[decoder->program->vectors], access, NULL, 0, sources, 1 + count);
+    note_array(
+        decoder, argument_at(decoder, 0),
+        emit_access(decoder, effect_store[decoder->program->vectors], access, NULL, 0, sources, 1 + count));
 }
 
 // The elements of a vector are atomic one by one.
@@ -112,6 +117,11 @@ void decode_atomic(Decoder *decoder)
         return;
     }
     bool flushes_in_global = operation == operation_named("add_f32");
+    access.atomic = compares                    ? ATOMIC_COMPARES
+                    : g_str_equal(name, "exch") ? ATOMIC_EXCHANGES
+                    : g_strv_contains((const char *[]){"min", "max", "and", "or", NULL}, name)
+                        ? ATOMIC_SETTLES
+                        : ATOMIC_ACCUMULATES;
     access.count = 1;
     for (int i = 0; i < count; i++, access.offset += access.bytes) {
         Operand sources[] = {base, extend_to_32(decoder, read_operand(decoder, values[i], type), type),
@@ -128,8 +138,9 @@ void decode_atomic(Decoder *decoder)
 void decode_fence(Decoder *decoder)
 {
     take_one_of(decoder, "membar fence");
-    take_qualifiers(decoder);
-    emit_step(decoder, STEP_EFFECT, NULL, 0, NULL, 0)->effect = effect_fence;
+    Step *step = emit_step(decoder, STEP_EFFECT, NULL, 0, NULL, 0);
+    step->effect = effect_fence;
+    take_qualifiers(decoder, &step->access);
 }
 
 void decode_hint(Decoder *decoder)
@@ -147,7 +158,7 @@ void decode_async_copy(Decoder *decoder)
         decode_arrival_of_copies(decoder);
         return;
     }
-    take_qualifiers(decoder);
+    take_qualifiers(decoder, &(Access){0});
     Access to = {.space = take_space(decoder)}, from = {.space = take_space(decoder)};
     Operand sources[3] = {read_address(decoder, argument_at(decoder, 0), &to),
                           read_address(decoder, argument_at(decoder, 1), &from)};

@@ -1,6 +1,6 @@
 // A block: its warps in turn, and its barriers. As on the hardware, a warp arrives at a barrier once all its
 // live lanes have, and a warp that has exited is not waited for.
-#include "runtime/cpu/execute/state.h"
+#include "runtime/cpu/execute/observe.h"
 
 static const Launch *launch_of(const Block *block)
 {
@@ -83,6 +83,10 @@ static void open_if_complete(Block *block, Barrier *barrier)
     bool all_there = barrier->arrivals && !(block->live & ~barrier->arrived);
     if (!all_there && !(barrier->expected && barrier->arrivals * WARP_SIZE >= barrier->expected))
         return;
+    const Probe *probe = launch_of(block)->probe;
+    if (probe && probe->barrier)
+        probe->barrier(block->warps[0].worker->probe_state, block->probe_state, barrier - block->barriers,
+                       barrier->waiting);
     EACH_LANE (barrier->waiting)
         let_through(&block->warps[lane], barrier);
     *barrier = (Barrier){0};
@@ -98,6 +102,8 @@ static void arrive(Block *block, Warp *warp)
     for (int i = 0; i < warp->path_count; i++) {
         const Path *path = &warp->paths[i];
         barrier->expected = barrier_source(warp, path, 1);
+        if (warp->worker->launch->probe)
+            observe_arrival(warp, path, barrier - block->barriers, !barrier->expected);
         if (!path->at->result_count)
             continue;
         barrier->votes += __builtin_popcount(path->lanes);

@@ -1,6 +1,6 @@
 // Shuffles, votes, matches and reductions. Members usually arrive together. If not, they wait for each other,
 // and may meet from different places in the code, as they may from Volta on.
-#include "runtime/cpu/execute/state.h"
+#include "runtime/cpu/execute/observe.h"
 
 void collective_meet(const Step *step G_GNUC_UNUSED, Exchange *exchange G_GNUC_UNUSED) {}
 
@@ -105,6 +105,8 @@ VECTORISED(bool, try_together, (Warp * warp, const Step *step), (warp, step))
     }
     for (int i = 1; i < step->source_count; i++)
         exchange.values[i - 1] = source_row(warp, step, i);
+    if (G_UNLIKELY(warp->worker->launch->probe))
+        observe_meeting(warp, warp->frame, step, &exchange);
     step->collective(step, &exchange);
     hand_out(warp, step, &exchange, active);
     return true;
@@ -143,13 +145,15 @@ static Lanes gather_waiting(Warp *warp, const Step *step, Row sources[4])
     return complete;
 }
 
-static bool settle_kind(Warp *warp, const Step *step)
+static bool settle_kind(Warp *warp, const Frame *frame, const Step *step)
 {
     Row sources[4] = {0};
     Exchange exchange = {.members = &sources[0], .values = {&sources[1], &sources[2], &sources[3]}};
     exchange.lanes = gather_waiting(warp, step, sources);
     if (!exchange.lanes)
         return false;
+    if (warp->worker->launch->probe)
+        observe_meeting(warp, frame, step, &exchange);
     step->collective(step, &exchange);
     for (int i = warp->path_count; i-- > 0;) {
         if (!waits_at_same_kind(&warp->paths[i], step) || !(warp->paths[i].lanes & exchange.lanes))
@@ -167,7 +171,8 @@ static bool settle_kind(Warp *warp, const Step *step)
 bool collectives_settle(Warp *warp)
 {
     for (int i = 0; i < warp->path_count; i++)
-        if (warp->paths[i].state == PATH_AT_COLLECTIVE && settle_kind(warp, warp->paths[i].at))
+        if (warp->paths[i].state == PATH_AT_COLLECTIVE &&
+            settle_kind(warp, warp->paths[i].frame, warp->paths[i].at))
             return true;
     return false;
 }

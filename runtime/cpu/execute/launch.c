@@ -5,7 +5,7 @@
 #include <fenv.h>
 #include <sched.h>
 
-#include "runtime/cpu/execute/state.h"
+#include "runtime/cpu/execute/observe.h"
 
 enum { SOLO_MICROSECONDS = 40, PROGRESS_MICROSECONDS = 200000 };
 enum { HELPERS_PER_CALL = 3 };
@@ -35,6 +35,8 @@ static bool start_block(Shift *shift)
         return false;
     Block *block = shift->spare->len ? g_ptr_array_steal_index(shift->spare, shift->spare->len - 1)
                                      : block_new(&shift->worker);
+    if (launch->probe && launch->probe->block_begin)
+        block->probe_state = launch->probe->block_begin(shift->worker.probe_state, shift->next);
     block_start(block, shift->next++);
     if (shift->resident->len)
         launch->extra_residents++;
@@ -89,10 +91,16 @@ static bool run_round(Shift *shift)
             complete_atomics(&shift->worker);
         if (shift->leads)
             report_progress(shift);
+        if (launch->probe)
+            observe_deadline(launch);
         if (status != BLOCK_FINISHED && launch->first_failed_block == UINT64_MAX) {
             i++;
             continue;
         }
+        if (launch->probe)
+            launch->probed_blocks += !block->live;
+        if (launch->probe && launch->probe->block_end)
+            launch->probe->block_end(shift->worker.probe_state, block->probe_state);
         g_ptr_array_steal_index(shift->resident, i);
         if (shift->resident->len)
             launch->extra_residents--;
@@ -124,6 +132,9 @@ static void work(Shift *shift)
     shift->worker.spare_frames = spare_frames;
     shift->resident = g_ptr_array_new();
     shift->spare = g_ptr_array_new_with_free_func((GDestroyNotify)block_free);
+    const Probe *probe = launch->probe;
+    if (probe && probe->thread_begin)
+        shift->worker.probe_state = probe->thread_begin(probe->data);
     fenv_t host_environment; // a program may have changed the rounding, or may flush denormals
     fegetenv(&host_environment);
     fesetenv(FE_DFL_ENV);
@@ -138,6 +149,8 @@ static void work(Shift *shift)
     g_mutex_lock(&launch->lock);
     for (guint i = 0; i < incidents->len; i++)
         fold_incident(launch->incidents, &g_array_index(incidents, Incident, i));
+    if (probe && probe->thread_end)
+        probe->thread_end(shift->worker.probe_state);
     launch->helpers_out -= !shift->leads;
     g_cond_signal(&launch->helper_done);
     g_mutex_unlock(&launch->lock);
@@ -217,7 +230,7 @@ static void prepare(Launch *launch, const DeviceLaunch *request)
     launch->warp_count = round_up(launch->thread_count, WARP_SIZE) / WARP_SIZE;
     launch->shared_end = launch->program->dynamic_shared_start + request->shared;
     u64 blocks_per_sm = architecture->max_threads_per_sm / WARP_SIZE / launch->warp_count;
-    u64 by_shared = architecture->shared_per_sm / MAX(launch->shared_end, 1);
+    u64 by_shared = architecture->shared_per_sm / MAX(launch->shared_end - launch->program->shared_gaps, 1);
     blocks_per_sm = MIN(blocks_per_sm, MAX(by_shared, 1));
     launch->resident_limit = architecture->sm_count * MIN(blocks_per_sm, MOST_BLOCKS_PER_SM);
     u64 fair_share = launch->block_count / launch->machine->core_count;
@@ -241,9 +254,11 @@ cudaError_t machine_run(Machine *machine, const Program *program, const DeviceLa
     g_mutex_init(&launch.lock);
     g_cond_init(&launch.helper_done);
     prepare(&launch, request);
+    observe_launch_begin(&launch);
     Shift shift = {.worker.launch = &launch, .leads = true, .reported_at = g_get_monotonic_time()};
     work(&shift);
     wait_for_helpers(&shift);
+    observe_launch_end(&launch);
     g_aligned_free(launch.parameters);
     g_aligned_free(launch.launch_rows);
     g_aligned_free(launch.thread_rows);

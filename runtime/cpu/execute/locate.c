@@ -17,7 +17,7 @@ static Space space_of(Space space, u64 address)
 
 static Region global_region(Worker *worker, const Step *step, u64 address)
 {
-    const Allocation **recent = &worker->recent[(uintptr_t)step / sizeof *step % RECENT_ALLOCATIONS];
+    const Allocation **recent = recent_allocation(worker, step);
     if (!*recent || !allocation_holds(*recent, address, 1)) {
         const Allocation *found = memory_nearest(&worker->launch->machine->memory, address, 0);
         if (!found || found->freed)

@@ -24,10 +24,13 @@ typedef struct {
     gint64 alone_until; // when to call for help; 0 for never, or no more
     bool parallel;      // other workers may be running
 
+    const Probe *probe; // NULL if none watches
+    ProbeLaunch probed;
+    _Atomic bool is_cut_short;
     _Atomic u64 first_failed_block; // UINT64_MAX if none has
 
     char spacer[ROW_ALIGN]; // keeps what workers write out of the cache lines that they only read
-    _Atomic u64 next_block, finished_blocks, extra_residents;
+    _Atomic u64 next_block, finished_blocks, extra_residents, probed_blocks;
     GMutex lock;
     GCond helper_done;
     int helpers_out, helpers_left;
@@ -62,6 +65,7 @@ typedef struct {
     GArray *incidents; // of Incident
     Backlog *backlog;  // of atomics; NULL until there is one
     u64 deferred_in;   // a bit, by hash, for each allocation that the backlog may touch
+    void *probe_state;
 } Worker;
 
 typedef enum { PATH_READY, PATH_YIELDED, PATH_AT_COLLECTIVE, PATH_AT_BARRIER } PathState;
@@ -104,6 +108,7 @@ struct Block {
     u64 index;
     u32 live, runnable; // a bit for each warp
     bool failed;
+    void *probe_state;
     Region shared;
     Barrier barriers[BARRIER_COUNT_PER_BLOCK];
     Warp warps[];
@@ -174,12 +179,6 @@ int user_line(const Frame *frame, const Step *step);
 void fold_incident(GArray *incidents, const Incident *incident);
 cudaError_t deliver_incidents(Launch *launch);
 
-static inline Dim3 position_in(u64 index, Dim3 shape)
-{
-    s64 rest = (s64)index / shape.x;
-    return (Dim3){(s64)index % shape.x, rest % shape.y, rest / shape.y};
-}
-
 ALWAYS_INLINE Row *source_row(const Warp *warp, const Step *step, int index)
 {
     return row_at(warp->banks, step->sources[index]);
@@ -202,6 +201,12 @@ ALWAYS_INLINE Region shared_region(const Warp *warp, u64 window)
     Region region = warp->block->shared;
     region.start += window;
     return region;
+}
+
+// The allocation that the step last reached, unless another step has taken its place.
+ALWAYS_INLINE const Allocation **recent_allocation(Worker *worker, const Step *step)
+{
+    return &worker->recent[(uintptr_t)step / sizeof *step % RECENT_ALLOCATIONS];
 }
 
 ALWAYS_INLINE u32 local_offset(u32 address, u32 lane)

@@ -3,7 +3,7 @@
 // A path that loops for long yields to the others, which is what lets a lock pass between lanes.
 #include <fenv.h>
 
-#include "runtime/cpu/execute/state.h"
+#include "runtime/cpu/execute/observe.h"
 
 static void compute_rounded(Warp *warp, const Step *step, Row *result)
 {
@@ -58,7 +58,7 @@ static void divert(Warp *warp, const Step *step, const Step *steps)
     }
 }
 
-VECTORISED(void, run_path, (Warp * warp, const Step *step, Lanes lanes), (warp, step, lanes))
+ALWAYS_INLINE void follow_path(Warp *warp, const Step *step, Lanes lanes, const Probe *probe)
 {
     const Step *steps = (const Step *)warp->frame->function->steps->data, *meeting = next_meeting(warp, step);
     while (step != meeting) {
@@ -70,18 +70,24 @@ VECTORISED(void, run_path, (Warp * warp, const Step *step, Lanes lanes), (warp, 
                 continue;
             }
         }
+        if (probe && probe->step) {
+            warp->active = active;
+            observe_step(warp, step);
+        }
         if (step->kind == STEP_COMPUTE) {
             compute(warp, step++, active);
             continue;
         }
         warp->active = active;
         if (step->kind == STEP_EFFECT) {
-            if (!step->effect(warp, step))
+            if (!(probe ? observe_effect(warp, step) : step->effect(warp, step)))
                 return;
             step++;
             continue;
         }
         if (step->kind == STEP_BRANCH) {
+            if (probe)
+                observe_branch(warp, step);
             const Step *target = steps + step->target;
             bool may_go_on = target <= step ? --warp->budget > 0 : target <= meeting;
             if (may_go_on && active == lanes) {
@@ -98,6 +104,16 @@ VECTORISED(void, run_path, (Warp * warp, const Step *step, Lanes lanes), (warp, 
         return;
     }
     warp_park(warp, warp->frame, step, lanes, PATH_READY);
+}
+
+VECTORISED(void, run_path, (Warp * warp, const Step *step, Lanes lanes), (warp, step, lanes))
+{
+    follow_path(warp, step, lanes, NULL);
+}
+
+VECTORISED(void, run_probed_path, (Warp * warp, const Step *step, Lanes lanes), (warp, step, lanes))
+{
+    follow_path(warp, step, lanes, warp->worker->launch->probe);
 }
 
 static bool is_behind(const Path *path, const Path *other)
@@ -132,13 +148,15 @@ static bool wake_yielded(Warp *warp)
 
 bool warp_run(Warp *warp)
 {
-    static void (*const run[])(Warp *, const Step *, Lanes) = VARIANTS(run_path);
+    static void (*const run[][VECTOR_LEVELS])(Warp *, const Step *, Lanes) = {VARIANTS(run_path),
+                                                                              VARIANTS(run_probed_path)};
+    bool is_probed = warp->worker->launch->probe;
     VectorLevel vectors = warp->worker->launch->program->vectors;
     do {
         for (int index; !warp->block->failed && (index = furthest_behind(warp)) >= 0;) {
             Path path = warp_take_path(warp, index);
             warp_enter(warp, path.frame);
-            run[vectors](warp, path.at, path.lanes);
+            run[is_probed][vectors](warp, path.at, path.lanes);
         }
     } while (!warp->block->failed && collectives_settle(warp));
     if (wake_yielded(warp)) {

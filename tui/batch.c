@@ -83,15 +83,19 @@ static void print_report(const Report *report, const char *name)
                                   : "The file has no plan; this one would run it",
                       unbroken);
     }
-    describe_all_limits(sheet, report);
+    if (!report->is_check)
+        describe_all_limits(sheet, report);
     print_section("Limits", sheet);
     print_output(report->output);
     describe_buffers(sheet, report);
     print_section("Results", sheet);
-    describe_timings(sheet, report, NULL);
+    if (!report->is_check)
+        describe_timings(sheet, report, NULL);
     print_section(device_is_cpu(&report->device) ? "Timings (CPU time, not a GPU's)" : "Timings", sheet);
     describe_findings(unbroken, report->findings, name);
     print_section("Findings", unbroken);
+    describe_coverage(unbroken, report);
+    print_section("Check", unbroken);
 }
 
 // Findings go to standard error, so that the program can be sent to a file.

@@ -38,10 +38,8 @@ static int work_on_source(const Options *options)
         return batch_refuse(options, error->message);
     if (has_screen)
         return screen_main(options, g_steal_pointer(&source));
-    if (options->command == COMMAND_EXPORT)
-        return batch_report(options, ACTION_EXPORT, source);
     if (options->command != COMMAND_SCREEN)
-        return batch_report(options, options->command == COMMAND_RUN ? ACTION_RUN : ACTION_INFO, source);
+        return batch_report(options, options_action(options), source);
     int status = batch_report(options, ACTION_LIVE, source);
     if (wants_screen)
         puts("\nThis is the report alone. For the screen, run warpbox in a terminal (with ssh, add -t).");

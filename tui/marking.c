@@ -10,7 +10,7 @@ static Report *report_on(Client *client, const Options *options, const char *fil
     g_autoptr(Source) source = source_open(file, &error);
     if (!source)
         return batch_refusal(error->message);
-    Request request = request_for(options->request, ACTION_RUN, source, source->text);
+    Request request = request_for(options->request, options_action(options), source, source->text);
     batch_wait_for(client, &request);
     return client_take_report(client);
 }

@@ -9,6 +9,7 @@ static const struct {
 } commands[] = {
     {"", "[FILE]", "open the screen; with no FILE, on a first snippet", COMMAND_SCREEN},
     {"run", "FILE", "run once and print the report; for several, a line each", COMMAND_RUN},
+    {"check", "FILE", "run on the CPU device under every checker", COMMAND_CHECK},
     {"info", "FILE", "print the limits; run nothing", COMMAND_INFO},
     {"export", "FILE", "print it as a stand-alone program for nvcc", COMMAND_EXPORT},
     {"list", "", "list the snippets", COMMAND_LIST},
@@ -157,14 +158,25 @@ static void take_words(Options *options, char **words)
         options->file = *words++;
     else if (g_str_equal(commands[chosen].argument, "FILE"))
         complain(options, "%s needs a file, a snippet's name or -", commands[chosen].name);
-    if (options->command == COMMAND_RUN && options->file && (*words || options->brief))
+    if ((options->command == COMMAND_RUN || options->command == COMMAND_CHECK) && options->file &&
+        (*words || options->brief))
         options->files = words - 1;
     else if (options->brief)
-        complain(options, "--brief goes with run");
+        complain(options, "--brief goes with run or check");
     else if (*words && !chosen)
         complain(options, "there is no command '%s', and the screen opens one file", options->file);
     else if (*words)
         complain(options, "%s has no use for '%s'", commands[chosen].name, *words);
+}
+
+RequestAction options_action(const Options *options)
+{
+    switch (options->command) {
+    case COMMAND_RUN: return ACTION_RUN;
+    case COMMAND_CHECK: return ACTION_CHECK;
+    case COMMAND_EXPORT: return ACTION_EXPORT;
+    default: return ACTION_INFO;
+    }
 }
 
 Options *options_parse(int argc, char **argv)

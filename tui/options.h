@@ -7,6 +7,7 @@
 typedef enum {
     COMMAND_SCREEN,
     COMMAND_RUN,
+    COMMAND_CHECK,
     COMMAND_INFO,
     COMMAND_EXPORT,
     COMMAND_LIST,
@@ -29,6 +30,8 @@ Options *options_parse(int argc, char **argv);
 void options_free(Options *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)
 
+// For a command that works on a source.
+RequestAction options_action(const Options *options);
 char *options_help(void);
 // `settings` made into a request for this text. The result borrows from all three, and is not freed.
 Request request_for(const Request *settings, RequestAction action, const Source *source, const char *text);

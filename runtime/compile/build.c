@@ -90,6 +90,7 @@ Build *build_new(Request *request)
     Build *build = g_new0(Build, 1);
     build->request = request;
     build->report = report_new();
+    build->report->is_check = request->action == ACTION_CHECK;
     build->plan_lines = g_array_new(FALSE, FALSE, sizeof(double));
     build->routine_kernels = g_array_new(FALSE, FALSE, sizeof(double));
     // It goes into #line directives and logs, where these would mislead.
@@ -114,7 +115,8 @@ Build *build_new(Request *request)
                                  : plan_override(build->plan, request);
     build->options = compile_options_read(build->plan, request, settings, build->plan->findings);
     check_settings(build, settings);
-    build->wants_run = request->action == ACTION_RUN || (request->action == ACTION_LIVE && has_own_plan);
+    build->wants_run = request->action == ACTION_RUN || request->action == ACTION_CHECK ||
+                       (request->action == ACTION_LIVE && has_own_plan);
     if (!build->plan->findings->len)
         EACH (Step, step, build->plan->steps)
             if (step->kind == STEP_LAUNCH)
@@ -135,6 +137,7 @@ void build_free(Build *build)
     module_clear(&build->answers);
     module_clear(&build->plan_module);
     module_clear(&build->kernels);
+    module_clear(&build->checked);
     g_clear_pointer(&build->code, generated_free);
     g_clear_pointer(&build->schedule, schedule_free);
     g_clear_pointer(&build->questions, questions_free);
@@ -292,12 +295,8 @@ static void finish(Build *build)
     export_if_asked(build);
 }
 
-bool build_advance(Build *build, const Architecture *architecture, const char *arch, bool on_cpu,
-                   CompileService compile)
+static bool advance_optimised(Build *build, CompileService compile)
 {
-    build->architecture = architecture;
-    build->arch = arch;
-    build->on_cpu = on_cpu;
     if (findings_have_error(build->report->findings)) {
         build_set_status(build);
         return true;
@@ -314,6 +313,21 @@ bool build_advance(Build *build, const Architecture *architecture, const char *a
         return false;
     finish(build);
     return true;
+}
+
+bool build_advance(Build *build, const Architecture *architecture, const char *arch, bool on_cpu,
+                   CompileService compile)
+{
+    build->architecture = architecture;
+    build->arch = arch;
+    build->on_cpu = on_cpu;
+    build->is_optimised = build->is_optimised || advance_optimised(build, compile);
+    if (build->request->action != ACTION_CHECK || !build->wants_run)
+        return build->is_optimised;
+    // The checkers' compile goes on beside the other, as soon as its text is known.
+    bool is_known =
+        build->program && build->program->nvcc_reason ? build->program->whole.job : build->kernels.job;
+    return is_known && build_advance_checked(build, compile) && build->is_optimised;
 }
 
 const char *build_source_name(const Build *build)

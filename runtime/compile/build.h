@@ -8,7 +8,7 @@
 #include "runtime/plan/job.h"
 
 // They can compile at the same time. A program's host code takes the plan's lane. Nothing waits for the last.
-typedef enum { LANE_KERNELS, LANE_PLAN, LANE_BACKGROUND, LANE_COUNT } Lane;
+typedef enum { LANE_KERNELS, LANE_PLAN, LANE_CHECK, LANE_BACKGROUND, LANE_COUNT } Lane;
 
 // A new reference to the result if it is at hand. Otherwise it sees that the job gets done, and gives NULL.
 typedef Compiled *(*CompileService)(Lane lane, const CompileJob *job, const char *key, bool lasting);
@@ -31,4 +31,9 @@ bool build_advance(Build *build, const Architecture *architecture, const char *a
 // Of a finished build:
 Report *build_report(Build *build);
 // A "run" message, or NULL if nothing is to run. `reusable` is whether the worker may run another after it.
-Message *build_job(const Build *build, int store_half, const GPtrArray *previous, bool *reusable);
+Message *build_job(const Build *build, bool for_checkers, int store_half, const GPtrArray *previous,
+                   bool *reusable);
+// Compiles the kernels again, for the checkers. Returns whether that is done.
+bool build_advance_checked(Build *build, CompileService compile);
+// Of a plan.
+int64_t build_buffer_bytes(const Build *build);

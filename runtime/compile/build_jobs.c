@@ -113,21 +113,21 @@ static GStrv mirrored_variables(const Build *build)
     return g_strv_builder_end(pairs);
 }
 
-static void attach_module(Message *message, const Module *module)
+static void attach_module(Message *message, const Compiled *compiled)
 {
     g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
-    const Compiled *compiled = module->compiled;
     message_attach(message, compiled ? compiled->result->cubin : nothing);
     message_attach(message, compiled ? compiled->result->ptx : nothing);
 }
 
-Message *build_job(const Build *build, int store_half, const GPtrArray *previous, bool *reusable)
+Message *build_job(const Build *build, bool for_checkers, int store_half, const GPtrArray *previous,
+                   bool *reusable)
 {
     if (!build->wants_run)
         return NULL;
     *reusable = false;
     if (build->program)
-        return program_job_message(build, store_half, previous);
+        return program_job_message(build, build_code(build, for_checkers), store_half, previous);
     Message *message = message_new("run", 0, NULL, NULL);
     g_auto(GStrv) mirrored = mirrored_variables(build);
     // Only borrowed, to be written out.
@@ -142,10 +142,10 @@ Message *build_job(const Build *build, int store_half, const GPtrArray *previous
     job.request.source = build->plan_text;
     job.module_key = build->kernels.compiled->summary->variables->len ? NULL : build->kernels.key;
     job.plan_module_key = build->plan_module.key; // its variables are only copies
-    attach_module(message, &build->kernels);
-    attach_module(message, &build->plan_module);
+    attach_module(message, build_code(build, for_checkers));
+    attach_module(message, build->plan_module.compiled);
     json_object_set_new(message->body, "data", record_to_wire(&plan_job_type, &job));
     // What one run leaves on the device's heap would be missing from the next.
-    *reusable = !build->kernels.compiled->summary->uses_heap;
+    *reusable = !for_checkers && !build->kernels.compiled->summary->uses_heap;
     return message;
 }

@@ -28,7 +28,7 @@ struct Build {
     bool is_offered, wants_run;
     const Architecture *architecture;
     const char *arch;
-    bool on_cpu;
+    bool on_cpu, is_optimised;
     ProgramBuild *program; // NULL unless the source is a whole program
 
     Questions *questions;
@@ -37,7 +37,7 @@ struct Build {
     Generated *code;
     GStrv instances; // for each routine: how to name its kernel to NVRTC, or "" if it is there anyway
     GArray *routine_kernels;
-    Module answers, plan_module, kernels;
+    Module answers, plan_module, kernels, checked;
 };
 
 bool module_is_ready(Build *build, Module *module, Lane lane, CompileService compile);
@@ -51,6 +51,9 @@ char *build_instance_name(const Unit *unit, const char *signature);
 // Each gives a job whose text is complete.
 CompileJob *build_kernels_job(const Build *build);
 CompileJob *build_plan_job(const Build *build, const Generated *code, bool facts_only);
+
+// The optimised code if the checkers' own is not asked for, or could not be made.
+const Compiled *build_code(const Build *build, bool for_checkers);
 
 // Sets `instances`, from what the plan's own module calls.
 void build_name_instances(Build *build);

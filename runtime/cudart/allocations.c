@@ -72,6 +72,8 @@ cudaError_t memory_allocate_for_program(void **address, size_t bytes, MemoryKind
     if (!allocation)
         return ops_fault(program.ops) ? ops_fault(program.ops) : cudaErrorMemoryAllocation;
     allocation->may_be_written = kind != MEMORY_DEVICE;
+    if (kind == MEMORY_DEVICE)
+        ops_mark_unwritten(program.ops, allocation);
     g_autofree char *type =
         program.outcome->kept->len < MAX_BUFFERS_KEPT ? sites_declared_type(name, program.line) : NULL;
     allocation_set_type(allocation, element_type_named(type));

@@ -16,6 +16,7 @@ cudaError_t call_begin(CallKind kind)
     int line = sites_current_line(NULL);
     g_rec_mutex_lock(&program.lock);
     program.line = line;
+    ops_host_runs(program.ops, false);
     findings_before = ops_finding_count(program.ops);
     if (!is_entered)
         program.device->enter(program.device);
@@ -112,6 +113,7 @@ cudaError_t call_end(CallKind kind, const char *name, cudaError_t status, const 
     if (failed && !is_driver)
         last_error = status;
     ops_doing(program.ops, program.line, "the host code after this line");
+    ops_host_runs(program.ops, true);
     g_rec_mutex_unlock(&program.lock);
     return status;
 }

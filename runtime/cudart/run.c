@@ -30,6 +30,7 @@ static void keep_what_is_left(void)
 
 void program_end(int status, bool may_use_device)
 {
+    ops_host_runs(program.ops, false);
     fflush(NULL);
     if (may_use_device) {
         program.device->enter(program.device);

@@ -8,6 +8,8 @@
 // Where the engine's children find their channel and the store of results.
 enum { CHILD_CHANNEL = 3, CHILD_STORE = 4 };
 
+enum { LOW_PRIORITY = 5 }; // the niceness of work in the background
+
 typedef struct {
     pid_t pid;
     Channel *channel; // NULL if there is no process

@@ -1,6 +1,7 @@
 #include "runtime/engine/compilers.h"
 
 #include <signal.h>
+#include <sys/resource.h>
 
 #include "runtime/engine/child.h"
 #include "runtime/report/wording.h"
@@ -131,7 +132,7 @@ void compilers_init(CompilerEvents given)
 
 const CompilerHello *compilers_hello(void)
 {
-    for (int lane = 0; !hello && lane < LANE_BACKGROUND; lane++)
+    for (int lane = 0; !hello && lane < LANE_CHECK; lane++)
         keep_busy(&compilers[lane]);
     return hello;
 }
@@ -158,7 +159,7 @@ void compilers_warm_up(void)
     job->options[0] =
         g_strdup_printf("--gpu-architecture=sm_%d",
                         (int)g_array_index(hello->architectures, double, hello->architectures->len - 1));
-    for (int lane = 0; lane < LANE_BACKGROUND; lane++)
+    for (int lane = 0; lane < LANE_CHECK; lane++)
         if (!compilers[lane].current && !compilers[lane].next)
             ask(&compilers[lane], job, "", false);
 }
@@ -178,6 +179,9 @@ Compiled *compilers_compile(Lane lane, const CompileJob *job, const char *key, b
         compiler->current->wanted = true;
     } else if (!compiler->next || !g_str_equal(compiler->next->key, key)) {
         ask(compiler, job, key, lasting);
+        // What follows a run must not slow the next edit.
+        if (lane == LANE_CHECK && compiler->child.channel)
+            setpriority(PRIO_PROCESS, compiler->child.pid, LOW_PRIORITY);
     }
     return NULL;
 }

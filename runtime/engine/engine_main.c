@@ -7,6 +7,7 @@
 
 #include "runtime/engine/child.h"
 #include "runtime/engine/compilers.h"
+#include "runtime/engine/passes.h"
 #include "runtime/engine/roles.h"
 #include "runtime/engine/target.h"
 #include "runtime/engine/workers.h"
@@ -14,6 +15,9 @@
 #include "runtime/report/wording.h"
 
 enum { CPU_TIMEOUT_FACTOR = 6, COMPILE_TIMEOUT_FACTOR = 6, SHORTEST_COMPILE_LIMIT_SECONDS = 5 };
+
+// The rest is for a check that runs out of time to tell what it found.
+#define CHECK_SHARE_OF_LIMIT 0.8
 
 typedef struct {
     int64_t id;
@@ -24,7 +28,9 @@ typedef struct {
     bool worker_is_reusable, has_error, has_status;
     int64_t began; // this stage, in microseconds
     guint time_limit;
-    Report *latest; // the last news, for what the run was doing
+    Report *latest;  // the last news, for what the run was doing
+    GPtrArray *told; // of Finding: the run's
+    bool is_checked; // the checkers have said how much they saw
 } Task;
 
 static struct {
@@ -42,7 +48,8 @@ static void task_free(Task *task)
     g_clear_pointer(&task->job, message_free);
     report_free(task->latest);
     target_clear(&task->target);
-    build_free(task->build);
+    g_clear_pointer(&task->build, build_free);
+    g_ptr_array_unref(task->told);
     g_free(task);
 }
 
@@ -58,16 +65,30 @@ static double stage_milliseconds(void)
     return (double)(g_get_monotonic_time() - engine.task->began) / 1000;
 }
 
-static void finish(Report *news)
+// A run that was stopped, or whose worker died, is followed by no passes.
+static void finish_with(Report *news, bool may_be_followed)
 {
+    Task *task = engine.task;
+    if (task->stage == STAGE_RUNNING && task->target.worker.pass && !task->is_checked)
+        coverage_cut(&news->check, "the run did not come to its end");
     if (engine.task->stage == STAGE_RUNNING)
         news->run_ms = stage_milliseconds();
     if (!news->exit_status && !engine.task->has_status &&
         (engine.task->has_error || findings_have_error(news->findings)))
         news->exit_status = EXIT_FINDING;
     news->stage = STAGE_DONE;
-    send_news(news);
+    if (may_be_followed && passes_follow(task->build)) {
+        passes_begin(engine.client, task->id, g_steal_pointer(&task->build), task->target, news, task->told);
+        task->target = (Target){0};
+    } else {
+        send_news(news);
+    }
     g_clear_pointer(&engine.task, task_free);
+}
+
+static void finish(Report *news)
+{
+    finish_with(news, false);
 }
 
 static void fail(const char *kind, int line, const char *message)
@@ -126,7 +147,12 @@ static bool choose_target(Task *task)
         return false;
     }
     g_autoptr(Report) news = report_new();
-    task->target = target_choose(request, build_arch(task->build), compiler, gpu, news);
+    // A check is about the code that the user's GPU has been running.
+    g_autofree char *in_use = g_strdup_printf("sm_%d", workers_gpu_architecture());
+    const char *arch = build_arch(task->build);
+    if (!arch && request->action == ACTION_CHECK && architecture_named(in_use))
+        arch = in_use;
+    task->target = target_choose(request, arch, compiler, gpu, news);
     if (!task->target.architecture) {
         finish(news);
         return false;
@@ -138,6 +164,7 @@ static bool choose_target(Task *task)
 // Returns whether there is a job to run.
 static bool build(Task *task)
 {
+    bool checks = build_request(task->build)->action == ACTION_CHECK;
     bool is_built = build_advance(task->build, task->target.architecture, task->target.arch,
                                   task->target.worker.cpu_arch, compilers_compile);
     compilers_cancel_unwanted(false);
@@ -146,7 +173,11 @@ static bool build(Task *task)
     Report *report = build_report(task->build);
     report->compile_ms = compilers_were_needed() ? stage_milliseconds() : 0;
     report->stage = task->stage = STAGE_COMPILED;
-    task->job = build_job(task->build, engine.store_half, engine.kept, &task->worker_is_reusable);
+    task->job = build_job(task->build, checks, engine.store_half, engine.kept, &task->worker_is_reusable);
+    if (checks) {
+        task->target.worker.pass = PASS_CHECK;
+        task->target.worker.budget = run_limit_seconds(task) * CHECK_SHARE_OF_LIMIT;
+    }
     if (!task->job) {
         finish(report);
         return false;
@@ -184,6 +215,7 @@ static void start_run(Task *task, bool just_built)
 
 static void advance(void)
 {
+    passes_advance();
     Task *task = engine.task;
     if (!task || task->stage == STAGE_RUNNING || (!task->target.architecture && !choose_target(task)))
         return;
@@ -194,6 +226,7 @@ static void advance(void)
 
 static void begin(int64_t id, Request *request)
 {
+    passes_cancel(NULL);
     workers_abandon_run(false);
     g_clear_pointer(&engine.task, task_free);
     request->source = request->source ? request->source : g_strdup("");
@@ -201,6 +234,7 @@ static void begin(int64_t id, Request *request)
     compilers_begin_request(MAX(timeout * COMPILE_TIMEOUT_FACTOR, SHORTEST_COMPILE_LIMIT_SECONDS));
     engine.task = g_new0(Task, 1);
     engine.task->id = id;
+    engine.task->told = findings_new();
     engine.task->began = g_get_monotonic_time();
     engine.task->build = build_new(request);
     advance();
@@ -216,6 +250,8 @@ static void on_compiler_failed(const char *kind, const char *message)
 {
     if (engine.task && engine.task->stage == STAGE_COMPILING)
         fail(kind, 0, message);
+    else
+        passes_cancel("the compiler failed on the code for the checkers");
 }
 
 static void on_worker_news(const Message *message, const Output *output)
@@ -226,6 +262,9 @@ static void on_worker_news(const Message *message, const Output *output)
     EACH (Finding, finding, task->latest->findings)
         if (g_str_equal(finding->kind, "assert"))
             output_explain_assert(output, build_source_name(task->build), finding);
+    EACH (Finding, finding, task->latest->findings)
+        g_ptr_array_add(task->told, record_copy(&finding_type, finding));
+    task->is_checked |= task->latest->check.state != NULL;
     send_news(task->latest);
 }
 
@@ -246,7 +285,7 @@ static void on_printed(const char *text, bool is_error, bool is_cut)
 static void on_run_done(RunOutcome *outcome)
 {
     g_autoptr(Report) news = report_new();
-    finish(news);
+    finish_with(news, true);
     if (!outcome->has_results)
         return;
     g_ptr_array_unref(engine.kept);
@@ -265,6 +304,7 @@ static void on_worker_died(const char *cause)
 
 static gboolean end_engine(void *data G_GNUC_UNUSED)
 {
+    passes_cancel(NULL);
     compilers_end();
     workers_end();
     cache_flush();
@@ -300,9 +340,11 @@ static void on_client_message(void *data G_GNUC_UNUSED, const Message *message)
         g_autoptr(Page) page = message_record(message, &page_type);
         store_read_page(engine.results, engine.kept, page);
         channel_send(engine.client, message_new("page", 0, &page_type, page));
-    } else if (message_is(message, "stop") && engine.task && engine.task->stage == STAGE_RUNNING) {
+    } else if (message_is(message, "stop") && !engine.task) {
+        passes_cancel("it was stopped");
+    } else if (message_is(message, "stop") && engine.task->stage == STAGE_RUNNING) {
         stop_run(true);
-    } else if (message_is(message, "stop") && engine.task) {
+    } else if (message_is(message, "stop")) {
         compilers_begin_request(0);
         compilers_cancel_unwanted(true);
         fail("timeout", 0,

@@ -10,6 +10,9 @@ DEFINE_RECORD(WorkerSetup, worker_setup,
     FIELD(WorkerSetup, cpu_arch, TEXT),
     FIELD(WorkerSetup, gpu, INT),
     FIELD(WorkerSetup, probe_only, BOOL),
+    FIELD(WorkerSetup, pass, INT),
+    FIELD(WorkerSetup, budget, DOUBLE),
+    FIELD(WorkerSetup, follows_run, BOOL),
     FIELD(WorkerSetup, is_spare, BOOL))
 
 DEFINE_RECORD(WorkerState, worker_state,

@@ -17,11 +17,17 @@ typedef struct CompilerHello {
 } CompilerHello;
 DECLARE_RECORD(CompilerHello, compiler_hello)
 
+// The probe that a CPU worker runs its one job under.
+typedef enum { PASS_NONE, PASS_CHECK } Pass;
+
 typedef struct WorkerSetup {
     char *cpu_arch; // NULL for a GPU
     int gpu;
     bool probe_only; // take no context
     bool is_spare;   // no run is waiting for it
+    Pass pass;
+    double budget;    // seconds, for a pass
+    bool follows_run; // only what the probe finds is wanted
 } WorkerSetup;
 DECLARE_RECORD(WorkerSetup, worker_setup)
 

@@ -2,7 +2,7 @@
 
 int target_gpu_wanted(const Request *request)
 {
-    if (g_strcmp0(request->device, "cpu") == 0)
+    if (g_strcmp0(request->device, "cpu") == 0 || request->action == ACTION_CHECK)
         return -1;
     return request->device ? (int)g_ascii_strtoll(request->device, NULL, 10) : 0;
 }

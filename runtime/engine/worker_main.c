@@ -1,6 +1,7 @@
 // `warpbox worker`: holds one device and runs jobs on it, until one of them faults.
 #include <unistd.h>
 
+#include "runtime/check/checker.h"
 #include "runtime/cpu/cpu.h"
 #include "runtime/cudart/run.h"
 #include "runtime/engine/child.h"
@@ -17,7 +18,9 @@ typedef struct {
 
 static struct {
     Channel *engine;
+    WorkerSetup *setup;
     WorkerState *state;
+    Checker *checker;
     Device *device;
     guint8 *store;
     LoadedModule module, plan_module;
@@ -97,38 +100,58 @@ static bool load(Ops *ops, LoadedModule *module, const char *key, GBytes *cubin,
     return status == cudaSuccess;
 }
 
-static void run(const Message *message)
+static void end_job(Ops *ops, const RunOutcome *outcome)
 {
-    g_autoptr(PlanJob) job = message_record(message, &plan_job_type);
-    g_autoptr(RunOutcome) outcome = run_outcome_new();
-    GBytes **parts = (GBytes **)message->parts->pdata;
-    Ops *ops = ops_begin(worker.device, send_news, NULL);
-    if (load(ops, &worker.module, job->module_key, parts[JOB_CUBIN], parts[JOB_PTX]) &&
-        load(ops, &worker.plan_module, job->plan_module_key, parts[JOB_PLAN_CUBIN], parts[JOB_PLAN_PTX]))
-        plan_run(ops, job, worker.module.handle, worker.plan_module.handle,
-                 job->request.once ? NULL : worker.store, outcome);
-    outcome->is_spent = ops_fault(ops) != cudaSuccess;
+    if (worker.checker)
+        checker_finish(worker.checker, !worker.setup->follows_run);
     ops_finish(ops);
     channel_send(worker.engine, message_new("done", 0, &run_outcome_type, outcome));
-    // Only now, since the report need not wait for it. A spent worker just waits to be killed.
-    if (!outcome->is_spent)
-        ops_free(ops);
 }
 
 static void end_program(Ops *ops, RunOutcome *outcome)
 {
     outcome->is_spent = true;
-    ops_finish(ops);
-    channel_send(worker.engine, message_new("done", 0, &run_outcome_type, outcome));
+    end_job(ops, outcome);
     for (;;)
         pause();
+}
+
+static void give_up(Ops *ops)
+{
+    end_program(ops, run_outcome_new());
+}
+
+static Ops *begin_job(void)
+{
+    Ops *ops = ops_begin(worker.device, send_news, NULL);
+    int64_t deadline = g_get_monotonic_time() + (int64_t)(MIN(worker.setup->budget, 1e9) * G_USEC_PER_SEC);
+    if (worker.setup->pass == PASS_CHECK)
+        worker.checker = checker_attach(ops, deadline, give_up);
+    return ops;
+}
+
+static void run(const Message *message)
+{
+    g_autoptr(PlanJob) job = message_record(message, &plan_job_type);
+    g_autoptr(RunOutcome) outcome = run_outcome_new();
+    GBytes **parts = (GBytes **)message->parts->pdata;
+    Ops *ops = begin_job();
+    if (load(ops, &worker.module, job->module_key, parts[JOB_CUBIN], parts[JOB_PTX]) &&
+        load(ops, &worker.plan_module, job->plan_module_key, parts[JOB_PLAN_CUBIN], parts[JOB_PLAN_PTX]))
+        plan_run(ops, job, worker.module.handle, worker.plan_module.handle,
+                 job->request.once ? NULL : worker.store, outcome);
+    outcome->is_spent = ops_fault(ops) != cudaSuccess;
+    end_job(ops, outcome);
+    // Only now, since the report need not wait for it. A spent worker just waits to be killed.
+    if (!outcome->is_spent && !worker.setup->pass)
+        ops_free(ops);
 }
 
 static void run_program(const Message *message)
 {
     ProgramJob *job = message_record(message, &program_job_type);
     GBytes **parts = (GBytes **)message->parts->pdata;
-    Ops *ops = ops_begin(worker.device, send_news, NULL);
+    Ops *ops = begin_job();
     if (!load(ops, &worker.module, NULL, parts[PROGRAM_CUBIN], parts[PROGRAM_PTX]))
         end_program(ops, run_outcome_new());
     program_run(&(ProgramSetup){ops, job, worker.module.handle, parts,
@@ -140,8 +163,8 @@ static void on_message(void *data G_GNUC_UNUSED, const Message *message)
     if (!message)
         _exit(0);
     if (message_is(message, "open")) {
-        g_autoptr(WorkerSetup) setup = message_record(message, &worker_setup_type);
-        open_device(setup);
+        worker.setup = message_record(message, &worker_setup_type);
+        open_device(worker.setup);
     } else if (message_is(message, "run") && worker.device) {
         run(message);
     } else if (message_is(message, "program") && worker.device) {
@@ -151,10 +174,11 @@ static void on_message(void *data G_GNUC_UNUSED, const Message *message)
 
 int worker_main(int argc G_GNUC_UNUSED, char **argv G_GNUC_UNUSED)
 {
-    worker.engine = child_connect(on_message, false);
-    worker.state = worker_state_new();
+    // First, as a pass that follows a run is given no store, and something else would take the number.
     worker.store = store_map(CHILD_STORE);
     close(CHILD_STORE);
+    worker.engine = child_connect(on_message, false);
+    worker.state = worker_state_new();
     for (;;)
         g_main_context_iteration(NULL, TRUE);
 }

@@ -20,8 +20,9 @@ static struct {
     WorkerEvents events;
     int store;
     Worker *active, *spare;
-    Worker *faulted;  // of no more use, but ending it would hold the GPU up as a new context does
-    WorkerState *gpu; // as last heard
+    Worker *shelved[2]; // the GPU's two, while a check has the CPU device
+    Worker *faulted;    // of no more use, but ending it would hold the GPU up as a new context does
+    WorkerState *gpu;   // as last heard
     int gpu_number;
     bool keep_spare;
     guint idle_timer, grace_timer, spare_timer;
@@ -46,12 +47,25 @@ static void replace_active(void)
     workers.active = g_steal_pointer(&workers.spare);
 }
 
+static void end_current(void)
+{
+    while (workers.active)
+        replace_active();
+}
+
+static void unshelve(void)
+{
+    end_current();
+    workers.active = g_steal_pointer(&workers.shelved[workers.shelved[0] ? 0 : 1]);
+    workers.spare = g_steal_pointer(&workers.shelved[1]);
+}
+
 void workers_end(void)
 {
     g_clear_handle_id(&workers.idle_timer, g_source_remove);
     g_clear_pointer(&workers.faulted, worker_free);
-    while (workers.active)
-        replace_active();
+    unshelve();
+    end_current();
 }
 
 static gboolean on_idle(void *data G_GNUC_UNUSED)
@@ -121,7 +135,9 @@ static void end_run(bool worker_is_spent)
     if (worker_is_spent)
         replace_active();
     expect_idleness();
-    if (!workers.keep_spare)
+    if (setup->pass)
+        unshelve();
+    if (!workers.keep_spare || setup->pass)
         return;
     setup->is_spare = true;
     if (!workers.active)
@@ -141,13 +157,22 @@ static void refuse_gpu(const char *problem)
     workers.gpu->problem = g_strdup(problem);
 }
 
+// Where one that is not the active one is held.
+static Worker **place_of(const Worker *worker)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(workers.shelved); i++)
+        if (worker == workers.shelved[i])
+            return &workers.shelved[i];
+    return worker == workers.spare ? &workers.spare : &workers.faulted;
+}
+
 static void on_state(Worker *worker, const Message *message)
 {
     g_autoptr(WorkerState) state = message_record(message, &worker_state_type);
     worker->is_ready = message_is(message, "ready") && !state->problem;
-    if (worker == workers.spare) {
+    if (worker != workers.active) {
         if (state->problem)
-            g_clear_pointer(&workers.spare, worker_free);
+            g_clear_pointer(place_of(worker), worker_free);
         return;
     }
     if (!worker->setup->cpu_arch && !workers.gpu)
@@ -167,7 +192,7 @@ static void on_death(Worker *worker)
     bool is_missed =
         worker->is_running ? !worker->is_abandoned : !worker->is_ready && worker->setup->cpu_arch;
     if (worker != workers.active) {
-        g_clear_pointer(worker == workers.spare ? &workers.spare : &workers.faulted, worker_free);
+        g_clear_pointer(place_of(worker), worker_free);
         return;
     }
     if (!worker->is_ready && !worker->setup->cpu_arch) {
@@ -214,7 +239,19 @@ void workers_init(WorkerEvents events, int store)
 
 static bool ensure_worker(const WorkerSetup *setup, GError **error)
 {
+    // A check's worker serves one run. One that is left over was started for a request since overtaken.
     const WorkerSetup *has = workers.active ? workers.active->setup : NULL;
+    if (has ? has->pass && (has->pass != setup->pass || has->budget != setup->budget ||
+                            !g_str_equal(has->cpu_arch, setup->cpu_arch))
+            : true)
+        unshelve();
+    if (setup->pass && workers.active && !workers.active->setup->pass) {
+        if (workers.active->is_running)
+            return true;
+        workers.shelved[0] = g_steal_pointer(&workers.active);
+        workers.shelved[1] = g_steal_pointer(&workers.spare);
+    }
+    has = workers.active ? workers.active->setup : NULL;
     if (has && (g_strcmp0(has->cpu_arch, setup->cpu_arch) != 0 || has->gpu != setup->gpu ||
                 has->probe_only > setup->probe_only))
         workers_end();
@@ -234,6 +271,11 @@ const WorkerState *workers_gpu(int number, bool probe_only)
     if (!workers.gpu && !ensure_worker(&(WorkerSetup){.gpu = number, .probe_only = probe_only}, &error))
         refuse_gpu(error->message);
     return workers.gpu;
+}
+
+int workers_gpu_architecture(void)
+{
+    return workers.gpu && !workers.gpu->problem ? workers.gpu->gpu.architecture.number : 0;
 }
 
 void workers_forget_refusal(void)

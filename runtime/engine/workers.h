@@ -1,5 +1,6 @@
 // The engine's workers: one that runs jobs, and on a GPU a spare with a context ready, to take over at
 // once after a fault or a stop. All are given up after some idle minutes, and their GPU memory with them.
+// A check gets a worker of its own, and the others are kept for the run after it.
 #pragma once
 
 #include "runtime/engine/output.h"
@@ -19,6 +20,8 @@ typedef struct {
 void workers_init(WorkerEvents events, int store);
 // What is known of a GPU, for which a worker is started if need be; NULL until it has answered.
 const WorkerState *workers_gpu(int number, bool probe_only);
+// The architecture of the GPU that runs have been using, or 0.
+int workers_gpu_architecture(void);
 // Lets a GPU that would not give a context be tried again.
 void workers_forget_refusal(void);
 // Starts the job if a worker for that device is ready and free, and returns whether it did.

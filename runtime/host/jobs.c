@@ -172,10 +172,10 @@ bool program_check_needs(const Build *build, GPtrArray *findings)
         for (size_t k = 0; name && k < G_N_ELEMENTS(libraries); k++) {
             if (libraries[k].prefix && g_str_has_prefix(name, libraries[k].prefix)) {
                 int line = first_line_with(build->unit, name);
-if (!used_library || (line && (!library_line || line < library_line))) {
-used_library = libraries[k].library;
-library_line = line;
-}
+                if (!used_library || (line && (!library_line || line < library_line))) {
+                    used_library = libraries[k].library;
+                    library_line = line;
+                }
             }
         }
         if (name && findings && g_regex_match_simple("^(__)?cu(da)?[A-Z]", name, 0, 0) && !cudart_has(name))
@@ -251,9 +251,10 @@ static void add_symbols(const Build *build, ProgramJob *job)
     }
 }
 
-Message *program_job_message(const Build *build, int store_half, const GPtrArray *previous)
+Message *program_job_message(const Build *build, const Compiled *code, int store_half,
+                             const GPtrArray *previous)
 {
-    const CompileResult *host = host_result(build);
+    const CompileResult *host = build->program->nvcc_reason ? code->result : host_result(build);
     g_autoptr(GPtrArray) symbols = g_ptr_array_new_with_free_func(host_symbol_type.free);
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(double));
     g_array_append_vals(lines, g_bytes_get_data(host->lines, NULL),
@@ -270,8 +271,8 @@ Message *program_job_message(const Build *build, int store_half, const GPtrArray
     if (!build->program->nvcc_reason)
         add_symbols(build, &job);
     Message *message = message_new("program", 0, &program_job_type, &job);
-    message_attach(message, build->kernels.compiled->result->cubin);
-    message_attach(message, build->kernels.compiled->result->ptx);
+    message_attach(message, code->result->cubin);
+    message_attach(message, code->result->ptx);
     message_attach(message, host->library);
     return message;
 }

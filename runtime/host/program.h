@@ -22,7 +22,8 @@ ProgramBuild *program_build_new(void);
 void program_build_free(ProgramBuild *program);
 // As build_advance.
 bool program_advance(Build *build, CompileService compile);
-Message *program_job_message(const Build *build, int store_half, const GPtrArray *previous);
+Message *program_job_message(const Build *build, const Compiled *code, int store_half,
+                             const GPtrArray *previous);
 
 CompileJob *program_host_job(const Build *build, CompileTool tool);
 GPtrArray *program_stubs(GBytes *library);

@@ -59,7 +59,8 @@ static void explain_fault(Ops *ops, int line, cudaError_t status, bool in_own_wo
     finding->message = g_strchomp(g_strdup_printf(
         "%s%s%s %s (%s), which ended the run. %s%s", suspect, others->str, others->len ? "," : "",
         faults[which].deed, status_name(status), faults[which].cure,
-        line_unknown ? " A GPU does not tell the line or the thread; `--device cpu` does." : ""));
+        line_unknown ? " A GPU does not tell the line or the thread; a check does (^K, or `warpbox check`)."
+                     : ""));
     ops_report(ops, findings);
 }
 

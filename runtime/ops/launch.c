@@ -57,7 +57,12 @@ cudaError_t ops_launch(Ops *ops, const LaunchRequest *request)
     Timed *timed = timeline_begin(
         ops, timeline_operation(shape->line, "launch", shape->kernel->name, request->stream, 0), entry,
         request->stream);
+    if (!refusal)
+        watcher_tell(ops, request->stream,
+                     (Deed){shape->line, "launch", shape->kernel->name, .is_launch = true});
     cudaError_t status = refusal ? refusal : device->launch(device, &launch);
+    if (!refusal && ops->watcher.launched)
+        ops->watcher.launched(ops->watcher.data);
     timeline_end(ops, timed, request->stream, status);
     // The CPU device has finished by now, so its fault is put down to this launch and no later one.
     if (status == cudaSuccess && ops->saw_fatal_incident)

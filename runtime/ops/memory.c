@@ -102,6 +102,8 @@ static void give_back(Ops *ops, const Allocation *allocation)
 void ops_release(Ops *ops, int line, Allocation *allocation)
 {
     guards_check(ops, allocation);
+    if (ops->watcher.released)
+        ops->watcher.released(ops->watcher.data, allocation);
     give_back(ops, allocation);
     // Host addresses soon belong to something else, by right.
     if (allocation->is_borrowed || allocation->kind != MEMORY_DEVICE) {
@@ -154,6 +156,7 @@ GPtrArray *ops_allocations(const Ops *ops)
 
 void ops_poison(Ops *ops, const Allocation *allocation)
 {
+    ops_mark_unwritten(ops, allocation);
     if (allocation->kind == MEMORY_DEVICE) {
         ops_own_fill(ops, allocation->line, allocation->address, allocation->bytes, POISON);
         return;

@@ -91,6 +91,8 @@ void ops_find_related(Ops *ops, const char *severity, const char *kind, int line
 int64_t ops_finding_count(const Ops *ops);
 // Says what a run is busy with when no operation is in flight. `what` must outlast the run.
 void ops_doing(Ops *ops, int line, const char *what);
+// A program's own code is about to run, or has called in again.
+void ops_host_runs(Ops *ops, bool runs);
 // Passes a device's status through: a fault ends the run, and each failure gets a finding.
 cudaError_t ops_settle(Ops *ops, int line, cudaError_t status, const char *what);
 
@@ -105,7 +107,9 @@ void ops_release(Ops *ops, int line, Allocation *allocation);
 Pointer ops_pointer(const Ops *ops, Address address);
 // Those that live, by address. The caller frees the array.
 GPtrArray *ops_allocations(const Ops *ops);
-// Marks it as never written.
+// Says that nothing has written it, and that only operations and kernels will.
+void ops_mark_unwritten(Ops *ops, const Allocation *allocation);
+// The same, and fills it with poison.
 void ops_poison(Ops *ops, const Allocation *allocation);
 // "y", "y + 100", "NULL" or "0x7f3a..."
 char *pointer_name(Pointer pointer);

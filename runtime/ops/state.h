@@ -1,7 +1,7 @@
 // What the files of ops share. Nothing outside runtime/ops/ includes this.
 #pragma once
 
-#include "runtime/ops/order.h"
+#include "runtime/ops/watcher.h"
 
 // An operation between its two timing events.
 typedef struct {
@@ -24,6 +24,7 @@ struct Ops {
     GPtrArray *streams;
     GHashTable *events;
     Order order;
+    Watcher watcher;
     Stream default_stream;
     DeviceStream *own_stream;
     Allocation scratch[2]; // by MemoryKind: device and pinned
@@ -52,6 +53,8 @@ struct Ops {
 };
 
 void ops_observe(Ops *ops);
+// Tells the watcher of the operation that has just been issued to the stream.
+void watcher_tell(Ops *ops, const Stream *stream, Deed deed);
 
 // Returns NULL past MAX_TIMED_OPERATIONS. It takes the operation and the launch.
 Timed *timeline_begin(Ops *ops, Operation *operation, Launch *launch, Stream *stream);

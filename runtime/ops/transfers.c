@@ -89,9 +89,14 @@ static const char *short_name(Pointer pointer)
 }
 
 // The host waits for a synchronous copy unless it stays on the device, and for any copy into pageable memory.
+static bool host_waits(bool async, MemoryKind to, MemoryKind from)
+{
+    return async ? to == MEMORY_PAGEABLE : to != MEMORY_DEVICE || from != MEMORY_DEVICE;
+}
+
 static void note_wait(Ops *ops, Stream *on, bool async, MemoryKind to, MemoryKind from)
 {
-    if (async ? to == MEMORY_PAGEABLE : to != MEMORY_DEVICE || from != MEMORY_DEVICE)
+    if (host_waits(async, to, from))
         clock_join(ops->order.host, stream_end(ops, on));
 }
 
@@ -115,6 +120,10 @@ cudaError_t ops_copy(Ops *ops, int line, Pointer to, Pointer from, Extent extent
     Device *device = ops->device;
     Timed *timed = timeline_begin(
         ops, timeline_operation(line, "copy", label, on, extent.bytes * extent.rows), NULL, on);
+    watcher_tell(ops, on,
+                 (Deed){line, "copy", label, .to = to, .from = from, .extent = extent,
+                        .is_async = stream != NULL,
+                        .host_waits = host_waits(stream != NULL, pointer_kind(to), pointer_kind(from))});
     RowsCopy rows = {pointer_address(to), pointer_address(from), extent.to_pitch, extent.from_pitch,
                      extent.bytes,        extent.rows,           on->handle,      stream != NULL};
     cudaError_t status = extent.rows == 1
@@ -143,6 +152,10 @@ cudaError_t ops_copy_array(Ops *ops, int line, ArrayCopy copy, const char *array
     copy.async = stream != NULL;
     Timed *timed = timeline_begin(
         ops, timeline_operation(line, "copy", label, on, extent.bytes * extent.rows), NULL, on);
+    extent.to_pitch = extent.from_pitch = (int64_t)copy.pitch;
+    Deed deed = {line, "copy", label, .extent = extent, .host_waits = !stream};
+    *(copy.to_array ? &deed.from : &deed.to) = memory;
+    watcher_tell(ops, on, deed);
     cudaError_t status = ops->device->copy_array(ops->device, &copy);
     timeline_end(ops, timed, on, status);
     if (status != cudaErrorInvalidValue) {
@@ -181,6 +194,7 @@ cudaError_t ops_memset(Ops *ops, int line, Pointer to, int64_t value, int width,
     Stream *on = stream ? stream : &ops->default_stream;
     Timed *timed = timeline_begin(
         ops, timeline_operation(line, "memset", short_name(to), on, extent.bytes * extent.rows), NULL, on);
+    watcher_tell(ops, on, (Deed){line, "memset", short_name(to), .to = to, .extent = extent});
     cudaError_t status = extent.rows == 1
                              ? ops->device->fill(ops->device, pointer_address(to), (uint32_t)value, width,
                                                  extent.bytes / width, on->handle)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/report/counts.h"
+#include "runtime/report/coverage.h"
 #include "runtime/report/finding.h"
 
 typedef enum {
@@ -192,6 +193,8 @@ typedef struct Report {
     GString *output;     // what kernels printed, unfiltered; "stdout" in JSON
     GString *errors;     // what a program wrote to standard error; "stderr" in JSON
     GPtrArray *calls;    // of ApiCall
+    Coverage check;
+    bool is_check; // the run itself was under the checkers, so its times mean nothing
     ExitStatus exit_status;
     bool is_program; // the source has a main() and no plan
     bool built_by_nvcc;

@@ -20,6 +20,7 @@ DEFINE_RECORD(Request, request,
     FIELD(Request, libraries, TEXTS),
     FIELD(Request, arguments, TEXTS),
     FIELD(Request, timeout, DOUBLE),
+    FIELD(Request, checks_after, BOOL),
     FIELD(Request, once, BOOL))
 
 DEFINE_RECORD(Page, page,

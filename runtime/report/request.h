@@ -11,6 +11,7 @@ typedef enum {
     ACTION_RUN,    // run it; a bare kernel runs with the plan on offer, and only this runs host code
     ACTION_LIVE,   // as ACTION_RUN if the source has plan lines, else as ACTION_INFO
     ACTION_EXPORT, // as ACTION_INFO, and write it out as a whole program
+    ACTION_CHECK,  // as ACTION_RUN, but on the CPU device and under the checkers
 } RequestAction;
 
 typedef struct Request {
@@ -31,6 +32,7 @@ typedef struct Request {
     GStrv arguments;       // a program's, from after --
     double timeout;        // seconds; 0 for the default
     bool once;             // no request will follow, so spares and precompiled headers would be wasted
+    bool checks_after;     // a plan's run is followed by a check, whose news comes after STAGE_DONE
 } Request;
 DECLARE_RECORD(Request, request)
 

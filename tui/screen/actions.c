@@ -3,12 +3,14 @@
 #include "tui/screen/commands.h"
 #include "tui/screen/launch.h"
 
-// ^B is tmux's. ^H, ^I, ^J, ^M and ^[ are other keys' codes. ^K and ^T are kept for checking and timing.
+// ^B is tmux's. ^H, ^I, ^J, ^M and ^[ are other keys' codes. ^T is kept for timing.
 // clang-format off
 const Action actions[] = {
     {"Insert plan", "^U", "Use the plan lines offered for a bare kernel", insert_offer, SCOPE_SCREEN,
      .hint = "use plan", .applies = has_offer, .heading = "Running"},
     {"Run", "^R F5", "Compile and run now", run_now, SCOPE_SCREEN, .hint = "run"},
+    {"Check", "^K", "Look for races, bad accesses and missing waits, on the CPU device", check_now,
+     SCOPE_SCREEN, .hint = "check"},
     {"Stop", "^C", "End the compile or run in progress", stop_running, SCOPE_SCREEN, .applies = can_stop},
     {"Live mode", "Alt+L", "Turn running after each change on or off", toggle_live, .scope = SCOPE_SCREEN},
     {"Next finding", "^E", "Go to the next line with an error or a warning", go_to_next_finding,

@@ -132,6 +132,7 @@ void app_submit(App *app, RequestAction action)
 {
     const Text *text = app_source(app)->text;
     Request request = request_for(app->settings, action, app->document->source, text_bytes(text));
+    request.checks_after = true;
     app->submitted_state = text_state(text);
     runs_submit(app->runs, &request);
 }

@@ -12,6 +12,11 @@ void run_now(App *app, int unused G_GNUC_UNUSED)
     app_submit(app, ACTION_RUN);
 }
 
+void check_now(App *app, int unused G_GNUC_UNUSED)
+{
+    app_submit(app, ACTION_CHECK);
+}
+
 // The key also copies. With a selection it stops only a run that is long enough for the title bar to say so.
 bool can_stop(const App *app)
 {

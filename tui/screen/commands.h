@@ -6,6 +6,7 @@
 // commands.c
 enum { MOTION_EXTENDS = 0x100 }; // added to a Motion when Shift is held
 void run_now(App *app, int unused);
+void check_now(App *app, int unused);
 void stop_running(App *app, int unused);
 void toggle_live(App *app, int unused);
 void insert_offer(App *app, int unused);

@@ -17,7 +17,7 @@ static void add_activity(const App *app, Row *row)
         row_add(row, STYLE_WARNING, "waiting for %s",
                 *report->waiting ? report->waiting : app->settings->via);
     else
-        row_add(row, STYLE_WARNING, running ? "running" : "compiling");
+        row_add(row, STYLE_WARNING, !running ? "compiling" : report->is_check ? "checking" : "running");
     if (running && report->activity)
         row_add(row, STYLE_WARNING, " %s", report->activity);
     row_cut(row, terminal_area().width / (report && report->waiting ? 2 : 3));

@@ -26,7 +26,7 @@ static void show_newest(Runs *runs)
         g_free(runs->program_source);
         runs->program_source = done && report->is_program ? g_strdup(runs->source) : NULL;
         if (runs->results && runs->results != report && runs->results->stage == STAGE_DONE &&
-            runs->results->timeline->len)
+            runs->results->timeline->len && !runs->results->is_check)
             runs->before = runs->results;
         runs->results = report;
         forget_page(runs);

@@ -19,6 +19,8 @@ void describe_limits_in_a_row(Sheet *sheet, const Report *report, const Limits *
 // Errors, then warnings, then notes. Each row's item is its Finding. With a file name, places are
 // spelled as compilers spell them.
 void describe_findings(Sheet *sheet, const GPtrArray *findings, const char *file_name);
+// How much the checkers covered, and whether they found nothing. No rows if there was no check.
+void describe_coverage(Sheet *sheet, const Report *report);
 Style finding_style(const Finding *finding);
 const char *finding_mark(const Finding *finding);
 

@@ -60,3 +60,28 @@ void describe_findings(Sheet *sheet, const GPtrArray *findings, const char *file
             if (finding_style(finding) == order[i])
                 describe_finding(sheet, finding, file_name);
 }
+
+void describe_coverage(Sheet *sheet, const Report *report)
+{
+    const Coverage *check = &report->check;
+    if (!check->state)
+        return;
+    bool is_clean = report->exit_status == EXIT_CLEAN;
+    EACH (Finding, finding, report->findings)
+        is_clean = is_clean && finding_style(finding) == STYLE_ACCENT;
+    g_autofree char *text = NULL;
+    Style style = STYLE_FAINT;
+    if (coverage_is(check, COVERAGE_PENDING)) {
+        text = g_strdup("Checking for races and bad accesses…");
+    } else if (coverage_is(check, COVERAGE_PARTIAL)) {
+        text = g_strdup_printf("! Not fully checked: %s.", check->reason);
+        style = STYLE_WARNING;
+    } else {
+        text = g_strdup_printf("%sChecked %s launch%s, %s%s.", is_clean ? "✓ " : "",
+                               grouped(check->launches).text, check->launches == 1 ? "" : "es",
+                               counted(check->blocks, "block").text, is_clean ? ", and found no errors" : "");
+        style = is_clean ? STYLE_GOOD : STYLE_FAINT;
+    }
+    sheet_row(sheet, 0);
+    sheet_prose(sheet, style, 2, text);
+}

@@ -155,6 +155,9 @@ static void describe_errors_pane(const App *app, Sheet *sheet)
     describe_findings(sheet, report->findings, NULL);
     if (report->program_status)
         describe_exit(sheet, report);
+    if (!sheet->rows->len && coverage_is(&report->check, COVERAGE_PENDING))
+        say(sheet, STYLE_PLAIN, "It ran with no errors.");
+    describe_coverage(sheet, report);
     if (sheet->rows->len)
         return;
     if (report->stage != STAGE_DONE)
@@ -189,7 +192,9 @@ static void annotate_timings(const App *app, Row *title)
 
 static void describe_timings_pane(const App *app, Sheet *sheet)
 {
-    if (app->runs->results)
+    if (app->runs->results && app->runs->results->is_check)
+        say(sheet, STYLE_FAINT, "A check is not timed.");
+    else if (app->runs->results)
         describe_timings(sheet, app->runs->results, app->runs->before);
     if (!sheet->rows->len && app->runs->findings && app->runs->findings->stage == STAGE_DONE)
         say(sheet, STYLE_FAINT, "Nothing was timed.");

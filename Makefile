@@ -1,6 +1,7 @@
-# run, test, test-gpu, test-remote, bench, lint, dist, toolkit, clean: docs/installing.md says what each does.
+# docs/installing.md lists the targets.
 MAKEFLAGS += -j$(shell nproc) --no-print-directory
 
+PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 ALL_CPPFLAGS = -I. -D_GNU_SOURCE $(SYSTEM_INCLUDES)
 ALL_CFLAGS := -std=c17 -Wall -Wextra -pthread $(WERROR) $(CFLAGS)
@@ -9,7 +10,7 @@ RUN_PATH := -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib'
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) $(RUN_PATH) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBRARIES)
 
 SOURCES := $(filter-out tui/main.c,$(sort $(shell find runtime tui -name '*.c')))
-TEST_SOURCES := $(filter-out tests/bench/%,$(sort $(shell find tests -name '*.c')))
+TEST_SOURCES := $(filter-out tests/bench/% tests/fuzz/%,$(sort $(shell find tests -name '*.c')))
 EMBEDDED := $(sort $(shell find snippets runtime -name '*.cu' -o -name '*.cuh' -o -path '*/include/*' -type f))
 OBJECTS := $(SOURCES:%.c=build/%.o) build/embedded.o
 
@@ -50,6 +51,9 @@ need-%: FORCE
 dist: build/warpbox build/warpbox-tests $(patsubst tests/bench/%/,build/bench-%,$(dir $(wildcard tests/bench/*/*.mk)))
 	@scripts/dist $^
 
+install: build/warpbox
+	@DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' scripts/install
+
 toolkit:
 	@scripts/fetch-toolkit $(VERSION)
 
@@ -69,7 +73,7 @@ build/config.mk: FORCE
 endif
 endif
 
-.PHONY: run dist toolkit clean FORCE
+.PHONY: run install dist toolkit clean FORCE
 .DELETE_ON_ERROR:
 include scripts/lint.mk $(sort $(shell find runtime tests -name '*.mk'))
--include $(shell find build -name '*.d' 2>/dev/null)
+-include $(shell find build/runtime build/tui build/tests -name '*.d' 2>/dev/null)

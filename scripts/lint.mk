@@ -1,6 +1,6 @@
 # clang-tidy leaves a stamp for each file, so a second run looks only at what has changed.
 LINTED := $(sort $(shell find runtime tui tests scripts -name "*.[ch]" -not -path "*/include/*" -not -path "tests/program/*/*"))
-SHELL_SCRIPTS = $(shell grep -rlE '^.!(/usr/bin/env |/bin/)(ba)?sh' scripts tests .ci)
+SHELL_SCRIPTS = $(shell grep -rlE '^.!(/usr/bin/env |/bin/)(ba)?sh' scripts tests .ci) scripts/completion.bash
 PYTHON_FILES = $(shell find scripts tests -name '*.py')
 PYTHON_TOOLS := build/lint/python/bin
 # Ubuntu 22.04 has GLib 2.72.

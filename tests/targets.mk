@@ -11,8 +11,14 @@ test-remote: build/warpbox build/warpbox-tests
 bench-screen: build/warpbox
 	@python3 -B tests/bench/speed.py '$(ONLY)'
 
+bench-class: build/warpbox
+	@python3 -B tests/bench/classroom.py
+
+soak: build/warpbox
+	@python3 -B tests/bench/soak.py $(ROUNDS)
+
 # One after the other, as each needs the machine to itself.
 bench:
 	@$(MAKE) bench-cpu; status=$$?; $(MAKE) bench-screen && exit $$status
 
-.PHONY: test test-gpu test-remote bench bench-cpu bench-screen
+.PHONY: bench-class soak test test-gpu test-remote bench bench-cpu bench-screen

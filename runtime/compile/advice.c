@@ -17,11 +17,12 @@ static char *captured(const Finding *finding, const char *pattern)
 
 G_GNUC_PRINTF(2, 3) static void reword(Finding *finding, const char *format, ...)
 {
-    g_autofree char *old = finding->message;
+    char *old = finding->message;
     va_list arguments;
     va_start(arguments, format);
     finding->message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    g_free(old); // the arguments may point into it
 }
 
 static void replace_text(Finding *finding, const char *text, const char *replacement)

@@ -2,6 +2,7 @@
 #include "runtime/compile/cache.h"
 
 #include <glib/gstdio.h>
+#include <utime.h>
 
 #include "runtime/compile/temporary.h"
 #include "runtime/compile/toolkit.h"

@@ -1,6 +1,8 @@
 // NVRTC writes one statement a line, so this reads lines and needs no grammar.
 #include "runtime/compile/ptx_summary.h"
 
+#include <math.h>
+
 #include <stdlib.h>
 
 #include "runtime/compile/symbols.h"
@@ -42,7 +44,7 @@ static const char *read_declared(const char *line, int *element_bytes, int *byte
     *element_bytes = 1;
     for (; *name == '.' || g_ascii_isdigit(*name); name += strspn(name, " \t")) {
         if (*name == '.' && name[1] && strchr("busf", name[1]) && g_ascii_isdigit(name[2]))
-            *element_bytes = (int)strtol(name + 2, NULL, 10) / 8;
+            *element_bytes = (int)CLAMP(strtol(name + 2, NULL, 10) / 8, 1, 16);
         name += strcspn(name, " \t");
     }
     const char *after = name + strspn(name, SYMBOL_CHARACTERS);
@@ -58,11 +60,10 @@ static void read_parameter(KernelInfo *kernel, const char *line)
     if (!strstr(line, ".ptr"))
         alignment = MAX(alignment, number_after(line, ".align "));
     guint count = kernel->parameter_sizes->len;
-    int end = !count ? 0
-                     : (int)(g_array_index(kernel->parameter_offsets, double, count - 1) +
-                             g_array_index(kernel->parameter_sizes, double, count - 1));
-    int aligned = (end + alignment - 1) / alignment * alignment;
-    double offset = aligned, size = bytes;
+    double end = !count ? 0
+                        : g_array_index(kernel->parameter_offsets, double, count - 1) +
+                              g_array_index(kernel->parameter_sizes, double, count - 1);
+    double offset = ceil(end / alignment) * alignment, size = bytes;
     g_array_append_val(kernel->parameter_offsets, offset);
     g_array_append_val(kernel->parameter_sizes, size);
 }

@@ -74,7 +74,8 @@ static void check_pointer(const KernelInfo *info, int index, Address address, co
 
 static void check_arguments(const KernelInfo *info, void **arguments)
 {
-    if (!info->parameter_types || g_strv_length(info->parameter_types) != info->parameter_sizes->len)
+    if (!arguments || !info->parameter_types ||
+        g_strv_length(info->parameter_types) != info->parameter_sizes->len)
         return;
     for (int i = 0; info->parameter_types[i]; i++) {
         const char *type = info->parameter_types[i];
@@ -253,7 +254,7 @@ cudaError_t __cudaLaunchKernel(const void *key, dim3 grid, dim3 block, void **ar
 
 void warpbox_launch_configured(const void *key, void **arguments)
 {
-    Configuration it;
+    Configuration it = {0};
     if (__cudaPopCallConfiguration(&it.grid, &it.block, &it.shared, &it.stream) == cudaSuccess)
         __cudaLaunchKernel(key, it.grid, it.block, arguments, it.shared, it.stream);
 }

@@ -70,6 +70,9 @@ static char *read_text(FILE *stream, const char *name, GError **error)
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s is UTF-16 text; save it as UTF-8", name);
     else if (strlen(bytes->str) != bytes->len)
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s is a binary file, not source text", name);
+    else if (!strchr(bytes->str, '\n') && strchr(bytes->str, '\r'))
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+                    "%s ends its lines with CR alone; save it with LF or CRLF", name);
     else if (bytes->len > MAX_SOURCE_BYTES)
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s is larger than the %s that a source may be",
                     name, byte_size(MAX_SOURCE_BYTES).text);

@@ -1,0 +1,27 @@
+// All that a build does with a source before a compiler answers.
+#include "runtime/compile/build.h"
+#include "runtime/source/host_text.h"
+#include "tests/fuzz/fuzz.h"
+
+static Compiled *never_compile(Lane lane G_GNUC_UNUSED, const CompileJob *job, const char *key G_GNUC_UNUSED,
+                               bool lasting G_GNUC_UNUSED)
+{
+    g_assert_nonnull(job->source);
+    return NULL;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_autofree char *text = fuzzed_text(data, size);
+    // An include by its absolute name would read this machine's files.
+    if (g_regex_match_simple("[\"<]\\s*[/.]|-I|include-path", text, 0, 0))
+        return 0;
+    Request request = {.action = ACTION_RUN, .name = "fuzz.cu", .folder = "/nonexistent", .source = text};
+    g_autoptr(Unit) unit = unit_load(&request, (char *[]){NULL});
+    HostText host = host_text(unit, (char *[]){NULL}, true);
+    host_text_clear(&host);
+    Build *build = build_new(record_copy(&request_type, &request));
+    build_advance(build, architecture_named(DEFAULT_ARCHITECTURE), DEFAULT_ARCHITECTURE, true, never_compile);
+    build_free(build);
+    return 0;
+}

@@ -20,7 +20,8 @@ static CompileJob *job_new(const Build *build, GStrvBuilder *options)
     CompileJob *job = compile_job_new();
     g_autofree char *large_headers = device_prelude(build->unit->source, build->overridden);
     job->name = g_strdup(build->source_name);
-    job->prelude = g_strconcat(BUILT_INS, large_headers, NULL);
+    job->prelude = g_strconcat(BUILT_INS, build->unit->legacy_prelude ? build->unit->legacy_prelude : "",
+                               large_headers, NULL);
     job->precompile = large_headers && !build->request->once;
     g_autofree char *target = g_strconcat("--gpu-architecture=", build->arch, NULL);
     g_strv_builder_add(options, target);

@@ -95,6 +95,18 @@ static cudaError_t array_format(struct cudaChannelFormatDesc *format, cudaArray_
     return array ? GIVE(format, array->format) : cudaErrorInvalidValue;
 }
 
+// For a texture reference that is bound with no size.
+size_t warpbox_bytes_from(const void *address)
+{
+    g_rec_mutex_lock(&program.lock);
+    Pointer pointer = ops_pointer(program.ops, (Address)address);
+    size_t bytes = pointer.allocation
+                       ? pointer.allocation->bytes - MIN((size_t)pointer.offset, pointer.allocation->bytes)
+                       : 0;
+    g_rec_mutex_unlock(&program.lock);
+    return bytes;
+}
+
 struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, enum cudaChannelFormatKind f)
 {
     return (struct cudaChannelFormatDesc){x, y, z, w, f};

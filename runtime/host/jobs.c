@@ -88,7 +88,9 @@ CompileJob *program_host_job(const Build *build, CompileTool tool)
     HostText text = host_text(build->unit, build->overridden, tool != TOOL_NVCC);
     job->tool = tool;
     job->name = g_strdup(build->source_name);
-    job->prelude = g_strconcat("#include <warpbox_host.h>\n", text.prelude, NULL);
+    job->prelude =
+        g_strconcat("#include <warpbox_host.h>\n",
+                    build->unit->legacy_prelude ? build->unit->legacy_prelude : "", text.prelude, NULL);
     job->precompile = build->request->once || tool == TOOL_HOST_HEADER;
     job->options = host_options(build, tool);
     for (guint i = 0; i < text.texts->len && tool != TOOL_HOST_HEADER; i++) {

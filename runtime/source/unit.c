@@ -3,6 +3,8 @@
 #include <glib/gstdio.h>
 #include <stdlib.h>
 
+#include "runtime/legacy/legacy.h"
+
 enum { MAX_INCLUDE_DEPTH = 200 };
 
 typedef struct {
@@ -38,15 +40,32 @@ static char *existing_file(const Loader *loader, const char *folder, const char 
 
 static void load_file(Loader *loader, SourceFile *file, const char *folder);
 
+// It is split like a header of the user's. Those that it includes in turn, with no `folder`, are ours too.
+static SourceFile *load_stand_in(Loader *loader, const char *name, int line, const char *folder)
+{
+    StandIn stand_in = legacy_header(name);
+    SourceFile *header = stand_in.text ? g_hash_table_lookup(loader->by_path, stand_in.name) : NULL;
+    if (header || !stand_in.text)
+        return header;
+    if (folder)
+        finding_add(loader->unit->notes, SEVERITY_NOTE, "legacy", loader->depth == 1 ? line : 0, "%s",
+                    stand_in.note);
+    header = g_memdup2(&(SourceFile){.path = g_strdup(stand_in.name), .text = g_strdup(stand_in.text)},
+                       sizeof *header);
+    g_hash_table_insert(loader->by_path, header->path, header);
+    load_file(loader, header, NULL);
+    return header;
+}
+
 static SourceFile *load_header(Loader *loader, const Token *name_token, const char *folder, bool verbatim)
 {
     g_autofree char *name = included_name(name_token);
     bool quoted = *name_token->text == '"';
-    g_autofree char *path = quoted ? existing_file(loader, folder, name) : NULL;
-    for (GStrv other = loader->include_folders; !path && other && *other; other++)
+    g_autofree char *path = quoted && folder ? existing_file(loader, folder, name) : NULL;
+    for (GStrv other = loader->include_folders; folder && !path && other && *other; other++)
         path = existing_file(loader, *other, name);
     if (!path)
-        return NULL;
+        return load_stand_in(loader, name, name_token->line, folder);
     SourceFile *header = g_hash_table_lookup(loader->by_path, path);
     if (header)
         return header;
@@ -77,10 +96,25 @@ static bool opens_namespace(const Token *brace, const Token *first)
     return before >= first && (token_is(before, "namespace") || brace[-1].kind == TOKEN_STRING);
 }
 
+static GArray *lex_as_of_today(Unit *unit, SourceFile *file)
+{
+    GArray *tokens = lex_code(file->text, strlen(file->text));
+    guint first_note = unit->notes->len;
+    char *text = legacy_rewrite(file->text, (Token *)tokens->data, unit->notes);
+    if (!text)
+        return tokens;
+    for (guint i = first_note; file != unit->source && i < unit->notes->len; i++)
+        ((Finding *)unit->notes->pdata[i])->line = 0;
+    g_array_unref(tokens);
+    g_free(file->text);
+    file->text = text;
+    return lex_code(text, strlen(text));
+}
+
 static void load_file(Loader *loader, SourceFile *file, const char *folder)
 {
     Unit *unit = loader->unit;
-    GArray *tokens = lex_code(file->text, strlen(file->text));
+    GArray *tokens = lex_as_of_today(unit, file);
     file->headers = g_hash_table_new(NULL, NULL);
     loader->depth++;
     int braces = 0; // open, other than those of namespaces
@@ -113,12 +147,14 @@ Unit *unit_load(const Request *request, GStrv include_folders)
     unit->files = g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free);
     unit->header_paths = g_ptr_array_new_with_free_func(g_free);
     unit->vocabulary = vocabulary_new();
+    unit->notes = findings_new();
     unit->source = g_new0(SourceFile, 1);
     unit->source->path = g_strdup(request->name);
     unit->source->text = g_strdup(request->source);
     g_autoptr(GHashTable) by_path = g_hash_table_new(g_str_hash, g_str_equal);
     Loader loader = {.unit = unit, .include_folders = include_folders, .by_path = by_path};
     load_file(&loader, unit->source, request->folder);
+    unit->legacy_prelude = legacy_prelude(unit);
     return unit;
 }
 
@@ -127,6 +163,8 @@ void unit_free(Unit *unit)
     g_ptr_array_unref(unit->files);
     g_ptr_array_unref(unit->header_paths);
     vocabulary_clear(&unit->vocabulary);
+    g_ptr_array_unref(unit->notes);
+    g_free(unit->legacy_prelude);
     g_free(unit);
 }
 

@@ -17,6 +17,8 @@ typedef struct {
     SourceFile *source;
     GPtrArray *header_paths; // as each include found them, before links were followed
     Vocabulary vocabulary;
+    char *legacy_prelude;     // what old code needs read before it, or NULL
+    GPtrArray *notes;         // of Finding: what is old in it
     bool has_unseen_includes; // one named by a macro, or too large to read, so that no cache may be trusted
 } Unit;
 

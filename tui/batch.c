@@ -3,6 +3,7 @@
 #include "runtime/report/wording.h"
 #include "tui/view/describe.h"
 #include "tui/view/markdown.h"
+#include "tui/view/program.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -41,11 +42,11 @@ static void print_section(const char *heading, Sheet *sheet)
 }
 
 // Tabs and newlines pass, and a file or a pipe gets UTF-8 in any locale, so that scripts get the text whole.
-static void print_output(const GString *output)
+static void print_output(const char *heading, const GString *output)
 {
     if (!output->len)
         return;
-    print_heading("Output");
+    print_heading(heading);
     g_autoptr(GString) shown = g_string_sized_new(output->len + 1);
     text_append_visible(shown, output->str, output->len, isatty(STDOUT_FILENO));
     printf("%s%s", shown->str, g_str_has_suffix(shown->str, "\n") ? "" : "\n");
@@ -63,6 +64,8 @@ static void print_title(const Report *report, const char *name)
 static void describe_all_limits(Sheet *sheet, const Report *report)
 {
     EACH (Limits, limits, report->limits) {
+        if (limits_are_superseded(report, limits))
+            continue;
         if (sheet->rows->len)
             sheet_row(sheet, 0);
         describe_launch_line(sheet, limits);
@@ -86,7 +89,11 @@ static void print_report(const Report *report, const char *name)
     if (!report->is_check)
         describe_all_limits(sheet, report);
     print_section("Limits", sheet);
-    print_output(report->output);
+    print_output("Output", report->output);
+    print_output("Standard error", report->errors);
+    describe_calls_briefly(sheet, report);
+    describe_exit(sheet, report);
+    print_section("Calls", sheet);
     describe_buffers(sheet, report);
     print_section("Results", sheet);
     if (!report->is_check)

@@ -27,6 +27,7 @@ enum {
     SET,
     TIMEOUT,
     VIA,
+    REPAIR,
     LESSONS,
     BRIEF,
     MARKDOWN,
@@ -48,8 +49,10 @@ static const struct {
     {SET, "set", "NAME=VALUE", "replace the value of a let or a macro"},
     {'I', NULL, "FOLDER", "look for headers there too"},
     {'D', NULL, "NAME[=VALUE]", "define a macro"},
+    {'l', NULL, "LIBRARY", "link a program with that library"},
     {TIMEOUT, "timeout", "SECONDS",
      "stop a run that takes longer (default " G_STRINGIFY(DEFAULT_TIMEOUT_SECONDS) ")"},
+    {REPAIR, "repair", NULL, "mend the damage of a paste first; the file stays as it is"},
     {LESSONS, "lessons", "FOLDER", "add its .cu files to the snippets, as WARPBOX_LESSONS does"},
     {BRIEF, "brief", NULL, "print one line for the file, as run does for several"},
     {MARKDOWN, "markdown", NULL, "print the source and its report as a post for a forum"},
@@ -112,11 +115,13 @@ static void take_flag(Options *options, int id, const char *value)
         break;
     case 'I': append(&request->include_folders, g_canonicalize_filename(value, NULL)); break;
     case 'D': append(&request->defines, g_strdup(value)); break;
+    case 'l': append(&request->libraries, g_strdup(value)); break;
     case TIMEOUT:
         request->timeout = g_ascii_strtod(value, &rest);
         if (*rest || !(request->timeout > 0) || !isfinite(request->timeout))
             complain(options, "--timeout takes a number of seconds above 0, not '%s'", value);
         break;
+    case REPAIR: request->repair = true; break;
     case LESSONS: append(&options->lessons, g_strdup(value)); break;
     case MARKDOWN: options->markdown = true; break;
     case BRIEF: options->brief = true; break;
@@ -133,7 +138,7 @@ static void take_flags(Options *options, int argc, char **argv)
         if (flags[i].name)
             *next++ = (struct option){flags[i].name, flags[i].argument != NULL, NULL, flags[i].id};
     optind = 0;
-    for (int id; (id = getopt_long(argc, argv, ":hI:D:", long_forms, NULL)) != -1;) {
+    for (int id; (id = getopt_long(argc, argv, ":hI:D:l:", long_forms, NULL)) != -1;) {
         if (id == '?' && g_ascii_isgraph(optopt) && optopt < DEVICE)
             complain(options, "there is no option -%c", optopt);
         else if (id == '?')
@@ -183,6 +188,12 @@ Options *options_parse(int argc, char **argv)
 {
     Options *options = g_new0(Options, 1);
     Request *request = options->request = request_new();
+    for (int i = 1; i < argc; i++) {
+        if (g_str_equal(argv[i], "--")) {
+            request->arguments = g_strdupv(argv + i + 1);
+            argv[argc = i] = NULL;
+        }
+    }
     // Looked for apart, so that a mistake next to it is still answered in JSON.
     options->json = g_strv_contains((const char *const *)argv, "--json");
     take_flags(options, argc, argv);
@@ -195,6 +206,8 @@ Options *options_parse(int argc, char **argv)
         take_words(options, argv + optind);
     if (options->markdown && (options->json || options->files || options->command == COMMAND_EXPORT))
         complain(options, "--markdown is for one file's report, and not with --json");
+    if (request->repair && options->command == COMMAND_SCREEN)
+        complain(options, "--repair goes with a command such as run; the screen offers a repair by itself");
     if (request->line && !request->grid && !request->block && !request->shared && !request->stream)
         complain(options, "--line needs --grid, --block, --shared or --stream");
     return options;
@@ -215,15 +228,17 @@ char *options_help(void)
         g_autofree char *form = g_strjoin(" ", commands[i].name, commands[i].argument, NULL);
         g_string_append_printf(help, "  warpbox %-13s %s\n", g_strchug(form), commands[i].help);
     }
-    g_string_append(help, "\nFILE is a .cu file, a snippet's name, or - for standard input.\n\nOptions:\n");
+    g_string_append(help, "\nFILE is a .cu file, a snippet's name, or - for standard input.\n"
+                          "Words after -- are the arguments of a program's main().\n\nOptions:\n");
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
         const char letter[] = {(char)flags[i].id, '\0'};
         g_autofree char *form = g_strconcat(
             flags[i].name ? "--" : "-", flags[i].name ? flags[i].name : letter, " ", flags[i].argument, NULL);
         g_string_append_printf(help, "  %-21s %s\n", form, flags[i].help);
     }
-    g_string_append(help, "\nExit status: 0 clean; 1 an error finding or a failed expect; 2 bad usage or\n"
-                          "source that does not compile; 3 something is missing on this machine.\n");
+    g_string_append(help,
+                    "\nExit status: 0 clean; 1 an error finding, a failed expect or a program that failed;\n"
+                    "2 bad usage or source that does not compile; 3 something is missing here.\n");
     return g_string_free(help, FALSE);
 }
 

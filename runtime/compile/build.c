@@ -3,6 +3,7 @@
 #include "runtime/compile/plan_code.h"
 #include "runtime/export/export.h"
 #include "runtime/host/program.h"
+#include "runtime/repair/trial.h"
 #include "runtime/source/device_text.h"
 #include "runtime/source/launch_sites.h"
 #include "runtime/source/offer.h"
@@ -107,6 +108,8 @@ Build *build_new(Request *request)
     else
         device_set_aside(build->unit->source, build->report->host_lines);
     compile_options_clear(&options);
+    while (build->unit->notes->len)
+        g_ptr_array_add(build->report->findings, g_ptr_array_steal_index(build->unit->notes, 0));
     if (!has_own_plan && !build->program && (build->report->offer = plan_offer(build->unit)))
         take_offer(build);
     keep_plan_text(build, build->is_offered ? build->report->offer : request->source);
@@ -142,6 +145,8 @@ void build_free(Build *build)
     g_clear_pointer(&build->schedule, schedule_free);
     g_clear_pointer(&build->questions, questions_free);
     g_clear_pointer(&build->program, program_build_free);
+    g_clear_pointer(&build->trial, build_free);
+    g_clear_pointer(&build->repair, repair_free);
     facts_free(build->facts);
     g_strfreev(build->instances);
     g_strfreev(build->overridden);
@@ -315,12 +320,8 @@ static bool advance_optimised(Build *build, CompileService compile)
     return true;
 }
 
-bool build_advance(Build *build, const Architecture *architecture, const char *arch, bool on_cpu,
-                   CompileService compile)
+static bool advance_source(Build *build, CompileService compile)
 {
-    build->architecture = architecture;
-    build->arch = arch;
-    build->on_cpu = on_cpu;
     build->is_optimised = build->is_optimised || advance_optimised(build, compile);
     if (build->request->action != ACTION_CHECK || !build->wants_run)
         return build->is_optimised;
@@ -328,6 +329,16 @@ bool build_advance(Build *build, const Architecture *architecture, const char *a
     bool is_known =
         build->program && build->program->nvcc_reason ? build->program->whole.job : build->kernels.job;
     return is_known && build_advance_checked(build, compile) && build->is_optimised;
+}
+
+bool build_advance(Build *build, const Architecture *architecture, const char *arch, bool on_cpu,
+                   CompileService compile)
+{
+    build->architecture = architecture;
+    build->arch = arch;
+    build->on_cpu = on_cpu;
+    build->is_built = build->is_built || advance_source(build, compile);
+    return build->is_built && repair_advance(build, compile);
 }
 
 const char *build_source_name(const Build *build)

@@ -4,6 +4,7 @@
 #include "runtime/compile/build.h"
 #include "runtime/compile/options.h"
 #include "runtime/compile/questions.h"
+#include "runtime/repair/repair.h"
 #include "runtime/source/schedule.h"
 
 // One compile, from its job to its result.
@@ -30,6 +31,10 @@ struct Build {
     const char *arch;
     bool on_cpu, is_optimised;
     ProgramBuild *program; // NULL unless the source is a whole program
+    bool is_built;         // but for the trial
+    Repair *repair;        // NULL until one is found
+    Build *trial;          // of the repaired text
+    bool is_trial;
 
     Questions *questions;
     Facts *facts;

@@ -3,6 +3,7 @@
 #include "runtime/compile/diagnostics.h"
 #include "runtime/compile/symbols.h"
 #include "runtime/host/compiler.h"
+#include "runtime/repair/trial.h"
 #include "runtime/source/host_text.h"
 
 ProgramBuild *program_build_new(void)
@@ -212,7 +213,7 @@ bool program_advance(Build *build, CompileService compile)
     if (!advance_split(build, compile))
         return false;
     if (findings_have_error(program->split_findings) && !is_plain_slip(build, program->split_findings) &&
-        has_tool(TOOL_NVCC)) {
+        !repair_explains(build, program->split_findings) && has_tool(TOOL_NVCC)) {
         program->nvcc_reason = "what cannot be split";
         return advance_whole(build, compile);
     }

@@ -202,6 +202,7 @@ typedef struct Report {
     int program_status;    // as a shell would give it
     char *offer;           // for a bare kernel: plan lines that would run it, each ended by a newline
     char *exported;        // the program that ACTION_EXPORT asks for
+    char *repaired;        // the source with the damage of a paste undone, line for line
     GPtrArray *host_lines; // of LineRange: host code that was set aside
     bool ran;              // a run began, so results, expects and timings replace those of the last
     char *waiting;         // for the far engine: what --via's command last said

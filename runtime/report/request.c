@@ -21,6 +21,7 @@ DEFINE_RECORD(Request, request,
     FIELD(Request, arguments, TEXTS),
     FIELD(Request, timeout, DOUBLE),
     FIELD(Request, checks_after, BOOL),
+    FIELD(Request, repair, BOOL),
     FIELD(Request, once, BOOL))
 
 DEFINE_RECORD(Page, page,

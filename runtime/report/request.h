@@ -31,6 +31,7 @@ typedef struct Request {
     GStrv libraries;       // -l
     GStrv arguments;       // a program's, from after --
     double timeout;        // seconds; 0 for the default
+    bool repair;           // take a repair of damaged text, where it would be offered
     bool once;             // no request will follow, so spares and precompiled headers would be wasted
     bool checks_after;     // a plan's run is followed by a check, whose news comes after STAGE_DONE
 } Request;

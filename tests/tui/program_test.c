@@ -17,10 +17,10 @@ static const char program[] = "#include <cstdio>\n"
 TEST(program_on_screen, "/both/screen/a-program-waits-for-the-run-key-and-shows-all-it-did")
 {
     test_write("p.cu", program);
-    g_autoptr(Screen) screen = screen_start("p.cu");
+    g_autoptr(Screen) screen = screen_start("p.cu -l m -- --json");
     screen_wait_for(screen, "^R runs this program");
     screen_keys(screen, "C-r");
-    const char *parts[] = {"got p", "[2Jno 64", "3 CUDA calls", "status 3", "block [threads] = 64"};
+    const char *parts[] = {"got --json", "[2Jno 64", "3 CUDA calls", "status 3", "block [threads] = 64"};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         screen_wait_for(screen, parts[i]);
     screen_keys(screen, "M-a");

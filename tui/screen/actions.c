@@ -2,12 +2,15 @@
 
 #include "tui/screen/commands.h"
 #include "tui/screen/launch.h"
+#include "tui/screen/repair.h"
 
 // ^B is tmux's. ^H, ^I, ^J, ^M and ^[ are other keys' codes. ^T is kept for timing.
 // clang-format off
 const Action actions[] = {
+    {"Repair", "^U", "Undo the damage that a web page did to pasted text", take_repair, SCOPE_SCREEN,
+     .hint = "repair", .applies = has_repair, .heading = "Running"},
     {"Insert plan", "^U", "Use the plan lines offered for a bare kernel", insert_offer, SCOPE_SCREEN,
-     .hint = "use plan", .applies = has_offer, .heading = "Running"},
+     .hint = "use plan", .applies = has_offer},
     {"Run", "^R F5", "Compile and run now", run_now, SCOPE_SCREEN, .hint = "run"},
     {"Check", "^K", "Look for races, bad accesses and missing waits, on the CPU device", check_now,
      SCOPE_SCREEN, .hint = "check"},

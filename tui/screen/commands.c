@@ -39,7 +39,8 @@ void toggle_live(App *app, int unused G_GNUC_UNUSED)
 
 bool has_offer(const App *app)
 {
-    return app->runs->findings && app->runs->findings->offer && !app->plan->has_lines;
+    return app->runs->findings && app->runs->findings->offer && !app->runs->findings->repaired &&
+           !app->plan->has_lines;
 }
 
 void insert_offer(App *app, int unused G_GNUC_UNUSED)

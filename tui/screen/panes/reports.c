@@ -3,6 +3,7 @@
 #include "tui/screen/commands.h"
 #include "tui/screen/launch.h"
 #include "tui/screen/panes/pane.h"
+#include "tui/screen/repair.h"
 #include "tui/view/describe.h"
 #include "tui/view/program.h"
 
@@ -88,7 +89,9 @@ static void say_how_a_program_runs(Sheet *sheet)
 static void describe_results_pane(const App *app, Sheet *sheet)
 {
     const Report *report = app->runs->results;
-    if (has_offer(app) && report != app->runs->findings) {
+    if (has_repair(app)) {
+        describe_repair(app, sheet);
+    } else if (has_offer(app) && report != app->runs->findings) {
         say(sheet, STYLE_PLAIN, "A plan to run it:");
         for (const char *line = app->runs->findings->offer; *line; line += strspn(line, "\n")) {
             g_autofree char *text = g_strndup(line, strcspn(line, "\n"));
@@ -126,6 +129,8 @@ static void open_result(App *app)
         app_focus(app, PANE_CALLS);
     else if (item)
         values_show(app, item);
+    else if (has_repair(app))
+        take_repair(app, 0);
     else if (has_offer(app))
         insert_offer(app, 0);
 }

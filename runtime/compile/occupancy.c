@@ -147,6 +147,10 @@ static int most_for(Demand demand, size_t resource, int blocks)
 static void add_resources(Limits *limits, Demand demand)
 {
     int blocks = limits->occupancy.blocks_per_sm;
+    Demand leanest = demand;
+    leanest.registers = 1;
+    leanest.shared = 0;
+    bool has_room = demand.threads > 0 && fit(leanest).activeBlocksPerMultiprocessor > blocks;
     for (size_t i = 0; i < G_N_ELEMENTS(resources) && demand.threads > 0; i++) {
         int allowed = blocks_by(demand, i);
         if (i == BY_BARRIERS && allowed > blocks)
@@ -159,7 +163,8 @@ static void add_resources(Limits *limits, Demand demand)
         if (i == BY_REGISTERS || i == BY_SHARED) {
             int used = *amount_of(&demand, i), for_one_more = most_for(demand, i, blocks + 1);
             limit->spare = blocks ? most_for(demand, i, blocks) - used : 0;
-            limit->to_gain = limit->binding && for_one_more >= (i == BY_REGISTERS) ? used - for_one_more : 0;
+            limit->to_gain =
+                has_room && limit->binding && for_one_more >= (i == BY_REGISTERS) ? used - for_one_more : 0;
         }
         g_ptr_array_add(limits->resources, limit);
     }

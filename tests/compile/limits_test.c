@@ -41,6 +41,11 @@ TEST(what_to_give_up, "/limits/say-what-must-go-to-gain-a-block")
     g_assert_cmpint(ITEM(ResourceLimit, by_shared->resources, 2)->to_gain, ==,
                     41000 + 1024 - 102400 / 3 / 128 * 128);
     g_assert_cmpint(by_shared->busy_sms, ==, 4);
+
+    g_autoptr(Limits) by_warps_too = occupancy_limits(
+        architecture_named("sm_90"), &(KernelInfo){.registers = 26}, (Dim3){1, 1, 1}, (Dim3){256, 1, 1}, 0);
+    g_assert_true(ITEM(ResourceLimit, by_warps_too->resources, 1)->binding);
+    g_assert_cmpint(ITEM(ResourceLimit, by_warps_too->resources, 1)->to_gain, ==, 0);
 }
 
 TEST(every_architecture, "/limits/answer-for-every-architecture")

@@ -1,5 +1,6 @@
 // The CPU device's reader of PTX.
 #include "runtime/cpu/ptx/ptx.h"
+#include "runtime/report/record.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -7,5 +7,8 @@ run:
 bench-cpu:
 	@build/bench-cpu
 
+bench-check:
+	@build/bench-check
+
 .PHONY: run
 include tests/targets.mk

@@ -19,6 +19,6 @@ soak: build/warpbox
 
 # One after the other, as each needs the machine to itself.
 bench:
-	@$(MAKE) bench-cpu; status=$$?; $(MAKE) bench-screen && exit $$status
+	@$(MAKE) bench-cpu; status=$$?; $(MAKE) bench-check || status=1; $(MAKE) bench-screen && exit $$status
 
-.PHONY: bench-class soak test test-gpu test-remote bench bench-cpu bench-screen
+.PHONY: bench-class soak test test-gpu test-remote bench bench-check bench-cpu bench-screen

@@ -1,15 +1,15 @@
 // Times the CPU device beside a plain C loop and Oclgrind, and checks its answers against the loop's.
 // A time is the least of some runs, from the launch to its end. Oclgrind's is that of its process, less that
 // of a process that runs one block. It uses all cores, and is set against the CPU device on all cores.
-#include <glib/gstdio.h>
 #include <math.h>
 #include <stdio.h>
 
 #include "runtime/cpu/schedule.h"
 #include "tests/bench/cpu/loops.h"
+#include "tests/bench/cpu/oclgrind.h"
 #include "tests/cpu/rig.h"
 
-enum { RUNS = 9, ELEMENTS = 1 << 20, BLOCK = 256 };
+enum { RUNS = 9, BLOCK = 256 };
 
 typedef struct {
     const char *kernel;
@@ -67,30 +67,11 @@ static double time_device(Rig *rig, const Workload *workload)
     return least;
 }
 
-// NaN if it cannot be run.
-static double time_oclgrind(const Workload *workload, Dim3 grid)
-{
-    Dim3 block = workload->shape.block;
-    g_autofree char *script =
-        g_strdup_printf("tests/bench/cpu/kernels.cl\n%s\n%d %d 1\n%d %d 1\n<size=%zu fill=1>\n<size=%zu "
-                        "fill=0>\n<size=4> %d\n",
-                        workload->kernel, (int)(grid.x * block.x), (int)(grid.y * block.y), (int)block.x,
-                        (int)block.y, sizeof in, sizeof wanted, workload->n);
-    g_autofree char *path = NULL;
-    g_close(g_file_open_tmp("warpbox-XXXXXX.sim", &path, NULL), NULL);
-    g_file_set_contents(path, script, -1, NULL);
-    int status = 0;
-    double start = real_time();
-    bool ran = g_spawn_sync(NULL, (char *[]){"oclgrind-kernel", path, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL,
-                            NULL, NULL, NULL, &status, NULL);
-    double time = real_time() - start;
-    g_unlink(path);
-    return ran && status == 0 ? time : NAN;
-}
-
 static bool print_comparison(const Workload *workload, double ours)
 {
-    double theirs = time_oclgrind(workload, workload->shape.grid) - time_oclgrind(workload, (Dim3){1, 1, 1});
+    double theirs =
+        time_oclgrind(workload->kernel, workload->n, workload->shape.grid, workload->shape.block, false) -
+        time_oclgrind(workload->kernel, workload->n, (Dim3){1, 1, 1}, workload->shape.block, false);
     if (isnan(theirs)) {
         printf("  not compared: install oclgrind");
         return true;

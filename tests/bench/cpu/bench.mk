@@ -1,4 +1,5 @@
-build/bench-cpu: build/tests/bench/cpu/bench.o build/tests/bench/cpu/loops.o build/tests/cpu/rig.o build/libwarpbox.a
+build/bench-cpu: build/tests/bench/cpu/bench.o build/tests/bench/cpu/loops.o build/tests/bench/cpu/oclgrind.o \
+		build/tests/cpu/rig.o build/libwarpbox.a
 	@echo "link $@"
 	@$(LINK)
 

@@ -136,6 +136,10 @@ INLINE void write_word(const Visit *visit, uint64_t word, Stamp now, Stamp write
         if (reads[i].bytes & now.bytes && !are_both_atomic(visit, reads[i]) &&
             !is_ordered(visit, reads[i], now, true))
             conflict(visit, PROBLEM_RACE, reads[i], now);
+    // The atomics that follow must each be held against the plain store before them.
+    if (visit->access->kind == PROBE_ATOMIC && write.serial >= visit->checker->first_serial &&
+        !visit->checker->sites[write.site].strong)
+        stamp_put(shadow->far_reads, word, write);
     stamp_put(shadow->writes, word, now);
     if (shadow->written)
         shadow_mark_word(shadow, word, now.bytes);
@@ -222,6 +226,13 @@ static void only_mark_written(const Visit *visit)
     }
 }
 
+// Below the arrays is memory that cooperative groups keep for themselves.
+static bool is_in_an_array(const ProbeLaunch *launch, const ProbeAccess *access)
+{
+    return launch->shared_array_count &&
+           access->addresses[__builtin_ctz(access->at.lanes)] >= launch->shared_arrays[0].address;
+}
+
 void check_access(const ProbeAccess *access)
 {
     if (access->space > PROBE_SHARED)
@@ -246,7 +257,8 @@ void check_access(const ProbeAccess *access)
         warp->stored_from |= site_bit(visit.stamp);
     if (!is_shared)
         note_reach(&visit);
-    if (block->is_untimed || !(is_shared || visit.shadow->name))
+    if (block->is_untimed ||
+        !(is_shared ? is_in_an_array(thread->checker->launch, access) : visit.shadow->name != NULL))
         only_mark_written(&visit);
     else if (access->bytes != WORD_BYTES || access->kind == PROBE_ATOMIC)
         visit_lanes(&visit, access->kind, access->bytes);

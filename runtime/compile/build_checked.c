@@ -8,11 +8,12 @@ static CompileJob *checked_job(const Build *build, bool by_nvcc)
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
     for (GStrv option = job->options; *option; option++)
         if (!g_str_equal(*option, "--generate-line-info") && !g_str_equal(*option, "--device-debug") &&
-            !g_str_has_prefix(*option, "--ptxas-options") && !g_str_has_prefix(*option, "--gpu-architecture"))
+            !g_str_has_prefix(*option, "--ptxas-options") &&
+            !g_str_has_prefix(*option, "--gpu-architecture") && !g_str_has_prefix(*option, "--generate-code"))
             g_strv_builder_add(options, *option);
     // A virtual architecture spares the assembler's time.
     g_autofree char *target = g_strconcat("--gpu-architecture=compute_", build->arch + strlen("sm_"), NULL);
-    g_strv_builder_add_many(options, "--device-debug", "--disable-warnings", by_nvcc ? NULL : target, NULL);
+    g_strv_builder_add_many(options, "--device-debug", "--disable-warnings", target, NULL);
     g_strfreev(job->options);
     job->options = g_strv_builder_end(options);
     return job;

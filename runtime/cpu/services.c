@@ -123,7 +123,8 @@ static void measure_kernel(SELF, DeviceKernel *kernel, int *registers, int *stat
 {
     *registers = 0;
     *static_shared =
-        (int)((const Program *)kernel)->dynamic_shared_start - device->architecture->shared_reserved;
+        (int)(((const Program *)kernel)->dynamic_shared_start - ((const Program *)kernel)->shared_gaps) -
+        device->architecture->shared_reserved;
 }
 
 void cpu_add_services(Device *device, Machine *its_machine)

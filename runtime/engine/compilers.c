@@ -179,9 +179,6 @@ Compiled *compilers_compile(Lane lane, const CompileJob *job, const char *key, b
         compiler->current->wanted = true;
     } else if (!compiler->next || !g_str_equal(compiler->next->key, key)) {
         ask(compiler, job, key, lasting);
-        // What follows a run must not slow the next edit.
-        if (lane == LANE_CHECK && compiler->child.channel)
-            setpriority(PRIO_PROCESS, compiler->child.pid, LOW_PRIORITY);
     }
     return NULL;
 }
@@ -209,6 +206,12 @@ void compilers_cancel_unwanted(bool at_once)
         else if (compiler->next)
             kill(compiler->child.pid, SIGUSR1);
     }
+}
+
+void compilers_lower_priority(Lane lane)
+{
+    if (compilers[lane].child.channel)
+        setpriority(PRIO_PROCESS, compilers[lane].child.pid, LOW_PRIORITY);
 }
 
 bool compilers_were_needed(void)

@@ -21,6 +21,8 @@ Compiled *compilers_compile(Lane lane, const CompileJob *job, const char *key, b
 void compilers_begin_request(double seconds);
 // Cancels what has not been asked for again; with `at_once`, by killing its compiler.
 void compilers_cancel_unwanted(bool at_once);
+// For a lane that works in the background, which must not slow the next edit.
+void compilers_lower_priority(Lane lane);
 // Whether any job was sent to a compiler, or waited for, since compilers_begin_request.
 bool compilers_were_needed(void);
 void compilers_end(void);

@@ -33,15 +33,42 @@ static bool needs_a_checker(const char *name, bool on_gpu)
     return g_strv_contains(anywhere, name) || (on_gpu && g_strv_contains(inside_kernels, name));
 }
 
-static void behaves_as_recorded(const void *name)
+static void assert_has_what_is_owed(const Report *report, const json_t *findings)
+{
+    if (!json_array_size(findings))
+        assert_clean(report);
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        bool found = false;
+        EACH (Finding, finding, report->findings)
+            found = found || is_owed(json_array_get(findings, i), finding);
+        g_assert_true(found);
+    }
+}
+
+static Report *report_on(const char *name, RequestAction action, json_t **expected)
 {
     json_auto_t *all = json_load_file(FOLDER "/expected.json", 0, NULL);
     g_autofree char *file = g_strconcat(name, ".cu", NULL);
     g_autofree char *path = g_build_filename(FOLDER, file, NULL);
-    const json_t *expected = json_object_get(all, file), *findings = json_object_get(expected, "findings");
-    g_autoptr(Report) report = run_program_file(path, ACTION_RUN);
+    *expected = json_incref(json_object_get(all, file));
+    Report *report = run_program_file(path, action);
     EACH (Finding, finding, report->findings)
         g_test_message("%s %d: %s", finding->kind, finding->line, finding->message);
+    return report;
+}
+
+static void check_finds_all(const void *name)
+{
+    json_auto_t *expected = NULL;
+    g_autoptr(Report) report = report_on(name, ACTION_CHECK, &expected);
+    assert_has_what_is_owed(report, json_object_get(expected, "findings"));
+    g_assert_true(coverage_is(&report->check, COVERAGE_COMPLETE) || findings_have_error(report->findings));
+}
+
+static void behaves_as_recorded(const void *name)
+{
+    json_auto_t *expected = NULL;
+    g_autoptr(Report) report = report_on(name, ACTION_RUN, &expected);
     g_assert_true(report->program_ended);
     g_assert_false(report->built_by_nvcc);
     g_assert_cmpint(report->program_status, ==, json_integer_value(json_object_get(expected, "h100_exit")));
@@ -50,17 +77,12 @@ static void behaves_as_recorded(const void *name)
                               g_str_equal(name, "side_stream");
     if (json_is_true(json_object_get(expected, "repeatable")) || (on_gpu && is_steady_on_a_gpu))
         g_assert_cmpstr(report->output->str, ==, json_string_value(json_object_get(expected, "h100_output")));
-    if (!json_array_size(findings))
-        assert_clean(report);
-    for (size_t i = 0; i < json_array_size(findings) && !needs_a_checker(name, on_gpu); i++) {
-        bool found = false;
-        EACH (Finding, finding, report->findings)
-            found = found || is_owed(json_array_get(findings, i), finding);
-        g_assert_true(found);
-    }
+    if (!needs_a_checker(name, on_gpu))
+        assert_has_what_is_owed(report, json_object_get(expected, "findings"));
 }
 
 __attribute__((constructor)) static void register_forum(void)
 {
     test_register_files("/both/forum", FOLDER, ".cu", behaves_as_recorded);
+    test_register_files("/check/forum", FOLDER, ".cu", check_finds_all);
 }

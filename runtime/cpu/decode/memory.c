@@ -199,6 +199,8 @@ void decode_space_test(Decoder *decoder)
     take_word(decoder, "isspacep");
     // Constants lie among the globals here, so nothing can tell them apart.
     Space space = take_word(decoder, "const") ? SPACE_GENERIC : take_space(decoder);
+    if (take_word(decoder, "shared::cluster")) // each block is a cluster of its own
+        space = SPACE_SHARED;
     if (space == SPACE_GENERIC)
         refuse(decoder);
     Operand window =

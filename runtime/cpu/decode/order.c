@@ -116,6 +116,7 @@ static void append_branch(const Graph *graph, GArray *steps, Step branch, int ta
     const Step *first = step_at(graph->function, block->first);
     branch.kind =
         block->first != block->end && first->kind == STEP_EXIT && !first->guard ? STEP_EXIT : STEP_BRANCH;
+    branch.is_return = branch.kind == STEP_EXIT && first->is_return;
     branch.target = target;
     g_array_append_val(steps, branch);
 }

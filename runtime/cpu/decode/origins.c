@@ -39,14 +39,15 @@ static void end_arrays_at_next(Decoder *decoder)
     }
 }
 
-// A `return` is a jump to the end that stands by itself, straight after the jumps of an `if` or after the
-// statements before it. The jump that ends any block goes to the step after it.
+// Each `return` jumps to the function's one exit. So does its closing brace, which comes just before that.
 static void mark_returns(Function *function)
 {
     for (u32 i = 0; i < function->steps->len; i++) {
         Step *step = step_at(function, i);
         step->is_return = step->kind == STEP_BRANCH && !step->guard && step->target > i + 1 &&
                           step_at(function, step->target)->kind == STEP_EXIT;
+        if (step->is_return)
+            step->kind = STEP_EXIT;
     }
 }
 

@@ -149,6 +149,8 @@ static void annotate_errors(const App *app, Row *title)
     if (report && report->findings->len)
         row_add(title, findings_have_error(report->findings) ? STYLE_ERROR : STYLE_WARNING, " %u ",
                 report->findings->len);
+    if (report && coverage_is(&report->check, COVERAGE_PARTIAL))
+        row_add(title, STYLE_WARNING, " partly checked ");
     pane_annotate_stale(app, report, title);
 }
 
@@ -160,7 +162,7 @@ static void describe_errors_pane(const App *app, Sheet *sheet)
     describe_findings(sheet, report->findings, NULL);
     if (report->program_status)
         describe_exit(sheet, report);
-    if (!sheet->rows->len && coverage_is(&report->check, COVERAGE_PENDING))
+    if (!sheet->rows->len && report->check.state && !report->is_check)
         say(sheet, STYLE_PLAIN, "It ran with no errors.");
     describe_coverage(sheet, report);
     if (sheet->rows->len)

@@ -87,6 +87,9 @@ void advise_on_source(Finding *finding, const DiagnosticScene *scene)
         reword(finding,
                "There is no header %s beside this file, in a folder given with -I, or in the toolkit.",
                header);
+    else if (strstr(finding->message, "device-side kernel launch"))
+        reword(finding, "A kernel launches another here, and warpbox has no dynamic parallelism. Build it "
+                        "with nvcc -rdc=true, or launch from the host.");
     else if (target)
         reword(finding, "%s. Choose a newer GPU with `--arch %s`.", finding->message, target);
     else if (!finding->line)

@@ -35,8 +35,12 @@ char *build_instance_name(const Unit *unit, const char *signature)
     g_autofree char *base = kernel_base_name(name);
     if (!g_str_has_suffix(name, ">"))
         return g_strdup("");
-    return is_overloaded(unit, base) ? g_strdup_printf("(void (*)%s)%s", signature + strlen(name), name)
-                                     : g_steal_pointer(&name);
+    // A function as a template argument is demangled with its types: `&(float f<float>(float))`.
+    g_autoptr(GRegex) function =
+        g_regex_new("&\\((?:[\\w: *]+ )?([\\w:]+(?:<[^()]*>)?)\\([^()]*\\)\\)", G_REGEX_RAW, 0, NULL);
+    g_autofree char *written = g_regex_replace(function, name, -1, 0, "&\\1", 0, NULL);
+    return is_overloaded(unit, base) ? g_strdup_printf("(void (*)%s)%s", signature + strlen(name), written)
+                                     : g_steal_pointer(&written);
 }
 
 static char *instance_name(const Build *build, const Routine *routine)

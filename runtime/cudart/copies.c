@@ -138,6 +138,27 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
          stream);
 }
 
+static cudaError_t copy_peer(void *to, const void *from, int to_device, int from_device, size_t bytes,
+                             const cudaStream_t *stream)
+{
+    return device_check_number(to_device ? to_device : from_device)
+               ? cudaErrorInvalidDevice
+               : copy_checked(to, from, one_row((int64_t)bytes), cudaMemcpyDeviceToDevice, stream);
+}
+
+cudaError_t cudaMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t count)
+{
+    CALL(copy_peer(dst, src, dstDevice, srcDevice, count, NULL), "pipiz", dst, dstDevice, src, srcDevice,
+         count);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice, size_t count,
+                                cudaStream_t stream)
+{
+    CALL(copy_peer(dst, src, dstDevice, srcDevice, count, &stream), "pipizs", dst, dstDevice, src, srcDevice,
+         count, stream);
+}
+
 cudaError_t cudaMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,
                          size_t height, enum cudaMemcpyKind kind)
 {

@@ -4,6 +4,10 @@
 
 enum { NAME_BYTES = 256 };
 
+// Preferences, which the driver too is free to ignore.
+static unsigned device_flags;
+static enum cudaFuncCache cache_config;
+
 cudaError_t device_check_number(int device)
 {
     return device == 0
@@ -87,7 +91,12 @@ cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop G_GN
 
 cudaError_t cudaSetDeviceFlags(unsigned flags)
 {
-    QUERY(flags > cudaDeviceMask ? cudaErrorInvalidValue : cudaSuccess, "i", flags);
+    QUERY(flags > cudaDeviceMask ? cudaErrorInvalidValue : (device_flags = flags, cudaSuccess), "i", flags);
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned *flags)
+{
+    QUERY(GIVE(flags, device_flags | cudaDeviceMapHost), "");
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device)
@@ -134,11 +143,58 @@ cudaError_t cudaDeviceGetLimit(size_t *pValue, enum cudaLimit limit)
          limit);
 }
 
-// A preference, which the driver too is free to ignore.
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cacheConfig)
 {
-    CALL((unsigned)cacheConfig > cudaFuncCachePreferEqual ? cudaErrorInvalidValue : cudaSuccess, "i",
-         cacheConfig);
+    CALL((unsigned)cacheConfig > cudaFuncCachePreferEqual ? cudaErrorInvalidValue
+                                                          : (cache_config = cacheConfig, cudaSuccess),
+         "i", cacheConfig);
+}
+
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *pCacheConfig)
+{
+    CALL(GIVE(pCacheConfig, cache_config), "");
+}
+
+// Banks have been four bytes wide, whatever is asked, since sm_50.
+cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
+{
+    CALL(cudaSuccess, "i", config);
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *pConfig)
+{
+    CALL(GIVE(pConfig, cudaSharedMemBankSizeFourByte), "");
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void *func, enum cudaSharedMemConfig config)
+{
+    CALL(cudaSuccess, "ki", func, config);
+}
+
+static cudaError_t bus_id(char *text, int length, int device)
+{
+    cudaError_t status = text && length > 0 ? device_check_number(device) : cudaErrorInvalidValue;
+    if (status == cudaSuccess)
+        g_snprintf(text, length, "%04X:%02X:%02X.0", warpbox_attribute(cudaDevAttrPciDomainId),
+                   warpbox_attribute(cudaDevAttrPciBusId), warpbox_attribute(cudaDevAttrPciDeviceId));
+    return status;
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char *pciBusId, int len, int device)
+{
+    QUERY(bus_id(pciBusId, len, device), "i", device);
+}
+
+// No device is its own peer.
+cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags)
+{
+    CALL((device_check_number(peerDevice), cudaErrorInvalidDevice), "ii", peerDevice, flags);
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peerDevice)
+{
+    CALL(device_check_number(peerDevice) ? cudaErrorInvalidDevice : cudaErrorPeerAccessNotEnabled, "i",
+         peerDevice);
 }
 
 // With no profiler attached, these do nothing under nvcc either.

@@ -7,7 +7,7 @@
 
 #define MAKERS                                                                                             \
     "cudaMalloc cudaMallocHost cudaHostAlloc cudaMallocManaged cudaMallocPitch cudaMallocAsync "           \
-    "cudaMallocArray "                                                                                     \
+    "cudaMallocArray cudaMalloc3D cudaMallocFromPoolAsync "                                                \
     "cudaHostRegister cudaStreamCreate cudaStreamCreateWithFlags cudaStreamCreateWithPriority "            \
     "cudaEventCreate "                                                                                     \
     "cudaEventCreateWithFlags cuMemAlloc cuMemAllocHost cuMemHostAlloc cuMemAllocManaged cuMemAllocPitch " \

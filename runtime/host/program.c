@@ -3,6 +3,7 @@
 #include "runtime/compile/diagnostics.h"
 #include "runtime/compile/symbols.h"
 #include "runtime/host/compiler.h"
+#include "runtime/host/shed.h"
 #include "runtime/repair/trial.h"
 #include "runtime/source/host_text.h"
 
@@ -38,39 +39,24 @@ static bool has_tool(CompileTool tool)
     return path != NULL;
 }
 
-static int times_mentioned(const Unit *unit, const char *name)
+// nvcc takes seconds to repeat what is plainly a slip, and most errors seen while typing are. An unknown name
+// may be one that the split hid or that only nvcc declares, and those have an underscore or begin with
+// `cuda`.
+static bool is_plain_slip(const GPtrArray *findings)
 {
-    int count = 0;
-    EACH (SourceFile, file, unit->files)
-        for (const Token *token = (Token *)file->outline->tokens->data; token->kind != TOKEN_END; token++)
-            count += token_is(token, name);
-    return count;
-}
-
-// nvcc takes seconds to repeat what is plainly a slip, and most errors seen while typing are.
-static bool is_plain_slip(const Build *build, const GPtrArray *findings)
-{
-    static GRegex *undefined;
-    if (!undefined)
-        undefined =
-            g_regex_new("^(?:identifier \"([a-z]\\w*)\" is undefined$|'([a-z]\\w*)' was not declared)",
-                        G_REGEX_RAW, 0, NULL);
-    EACH (Finding, finding, findings) {
-        if (!finding_is_error(finding))
-            continue;
-        g_autoptr(GMatchInfo) match = NULL;
-        bool is_undefined = g_regex_match(undefined, finding->message, 0, &match);
-        g_autofree char *name =
-            is_undefined ? g_match_info_fetch(match, g_match_info_get_match_count(match) - 1) : NULL;
-        // One that is called may be a function that only nvcc declares.
-        g_autofree char *call = name ? g_strdup_printf("\\b%s\\s*[(<.]", name) : NULL;
-        return name ? times_mentioned(build->unit, name) == 1 &&
-                          !g_regex_match_simple(call, build->request->source, 0, 0)
-                    : g_regex_match_simple(
-                          "^(At the end|expected (a \"[;)}\\]]\"|an expression|'[;)}\\]]')|unrecognized "
-                          "token|missing closing|There is no header)",
-                          finding->message, G_REGEX_RAW, 0);
-    }
+    static const char slips[] =
+        "^(At the end|expected (a \"[;)}\\]]\"|an expression|'[;)}\\]]'|',' or ';')|unrecognized "
+        "token|missing closing|There is no header"
+        "|identifier \"(?!cuda|u?int|u?short|u?long)[a-zA-Z][a-zA-Z0-9]*\" is "
+        "undefined$|'(?!cuda|erf|norm|sinc|thread|block|grid|warp|atomic|tex)[a-z][a-zA-Z0-9]*' was not "
+        "declared"
+        "|A kernel launches another|too (many|few) arguments|cannot convert|invalid "
+        "conversion|redeclaration|conflicting declaration"
+        "|argument of type|a value of type|expression must)|is a host (function|variable)|; did you mean "
+        "'(cuda|std::)|^class \"(uint3|dim3)\" has no member";
+    EACH (Finding, finding, findings)
+        if (finding_is_error(finding))
+            return g_regex_match_simple(slips, finding->message, G_REGEX_RAW, 0);
     return false;
 }
 
@@ -106,6 +92,30 @@ static bool advance_split(Build *build, CompileService compile)
     read_log(build, &build->kernels, NULL, program->split_findings);
     if (kernels_compiled)
         read_log(build, &program->host, program->source_lines, program->split_findings);
+    return true;
+}
+
+static void forget_module(Module *module)
+{
+    module_clear(module);
+    *module = (Module){0};
+}
+
+// Returns whether the source is to be split anew, with less in the half that failed.
+static bool split_again(Build *build)
+{
+    enum { MOST_SPLITS = 4 };
+    ProgramBuild *program = build->program;
+    if (program->splits == MOST_SPLITS ||
+        !shed_declarations(build->unit, program->split_findings, !build->kernels.compiled->result->succeeded))
+        return false;
+    program->splits++;
+    forget_module(&program->host);
+    forget_module(&build->kernels);
+    forget_module(&build->checked);
+    g_array_set_size(program->source_lines, 0);
+    g_clear_pointer(&program->stubs, g_ptr_array_unref);
+    g_clear_pointer(&build->instances, g_strfreev);
     return true;
 }
 
@@ -210,9 +220,11 @@ bool program_advance(Build *build, CompileService compile)
         program->nvcc_reason = host_needs_nvcc(build->unit);
     if (program->nvcc_reason)
         return advance_whole(build, compile);
-    if (!advance_split(build, compile))
-        return false;
-    if (findings_have_error(program->split_findings) && !is_plain_slip(build, program->split_findings) &&
+    do {
+        if (!advance_split(build, compile))
+            return false;
+    } while (split_again(build));
+    if (findings_have_error(program->split_findings) && !is_plain_slip(program->split_findings) &&
         !repair_explains(build, program->split_findings) && has_tool(TOOL_NVCC)) {
         program->nvcc_reason = "what cannot be split";
         return advance_whole(build, compile);

@@ -10,6 +10,7 @@ struct ProgramBuild {
     GPtrArray *stubs;     // of Stub: the kernels that the host half has
     const char *nvcc_reason; // why the split was given up, or NULL
     GPtrArray *split_findings;
+    int splits;     // after the first
     Plan *pointees; // a buffer of each type that a kernel takes a pointer to, for the questions
 };
 

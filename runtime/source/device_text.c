@@ -28,6 +28,33 @@ static const char *const host_headers[] = {
     "dlfcn.h",
     "*intrin.h",
     "mpi.h",
+    "complex.h",
+    "fenv.h",
+    "wchar.h",
+    "wctype.h",
+    "setjmp.h",
+    "tgmath.h",
+    "stdatomic.h",
+    "semaphore.h",
+    "sched.h",
+    "alloca.h",
+    "libgen.h",
+    "termios.h",
+    "syslog.h",
+    "execinfo.h",
+    "cxxabi.h",
+    "err.h",
+    "endian.h",
+    "poll.h",
+    "values.h",
+    "numa.h",
+    "arpa/*",
+    "netinet/*",
+    "linux/*",
+    "boost/*",
+    "Windows.h",
+    "io.h",
+    "tchar.h",
     "thrust/*",
     "cublas*.h",
     "cufft*.h",
@@ -63,8 +90,7 @@ static bool is_host_header(const Token *name_token)
         if (g_str_equal(file->path, own))
             return false;
     return !is_large_header(name_token) &&
-           ((*name_token->text == '<' && !strpbrk(name, "./")) ||
-            include_matches(name_token, host_headers, G_N_ELEMENTS(host_headers)));
+           (!strpbrk(name, "./") || include_matches(name_token, host_headers, G_N_ELEMENTS(host_headers)));
 }
 
 // Headers go to NVRTC from memory, under their real paths.

@@ -52,9 +52,14 @@ static void find_host_names(Splitter *splitter, const Outline *outline)
 static void make_stub(const Splitter *splitter, const Declaration *kernel)
 {
     g_autofree char *parameters = signature_name_parameters(splitter->outline, kernel, splitter->rewrite);
-    g_autofree char *body =
-        g_strdup_printf("{ static char " KERNEL_MARKER "; ::warpbox_launch(&" KERNEL_MARKER "%s%s); }",
-                        *parameters ? ", " : "", parameters);
+    g_auto(GStrv) names = g_strsplit(parameters, ", ", -1);
+    g_autoptr(GString) types = g_string_new(NULL);
+    for (GStrv name = names; *name; name++)
+        g_string_append_printf(types, "%sdecltype(%.*s)%s", name > names ? ", " : "",
+                               (int)strcspn(*name, "."), *name, strchrnul(*name, '.'));
+    g_autofree char *body = g_strdup_printf("{ static char " KERNEL_MARKER
+                                            "; ::warpbox_launcher<%s>::launch(&" KERNEL_MARKER "%s%s); }",
+                                            types->str, *parameters ? ", " : "", parameters);
     rewrite_replace(splitter->rewrite, &splitter->outline->code[kernel->body],
                     &splitter->outline->code[kernel->last], body);
 }
@@ -83,7 +88,9 @@ static void split_declarations(const Splitter *splitter, GPtrArray *declarations
     EACH (Declaration, declaration, declarations) {
         split_declarations(splitter, declaration->members, true);
         int head = declaration->head, last = declaration->last;
-        if (declaration->side == SIDE_KERNEL && declaration->body >= 0) {
+        if (declaration->is_device_only) {
+            rewrite_replace(splitter->rewrite, &code[declaration->first], &code[last], "");
+        } else if (declaration->side == SIDE_KERNEL && declaration->body >= 0) {
             make_stub(splitter, declaration);
         } else if (declaration->shape == SHAPE_DATA &&
                    outline_find(outline, head, last, "__managed__") >= 0 &&

@@ -29,11 +29,12 @@ typedef struct {
     int first, last;
     int head; // past any template<...>
     int name;
-    int parameters;     // a function's (
-    int body;           // a function's or a type's {
-    char *scope;        // enclosing namespaces: "" or "a::b::"
-    bool is_hidden;     // a private or protected member
-    GPtrArray *members; // of Declaration
+    int parameters;      // a function's (
+    int body;            // a function's or a type's {
+    char *scope;         // enclosing namespaces: "" or "a::b::"
+    bool is_hidden;      // a private or protected member
+    bool is_device_only; // though its side says both, the host compiler cannot take it
+    GPtrArray *members;  // of Declaration
 } Declaration;
 
 typedef struct {

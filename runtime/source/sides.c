@@ -4,8 +4,8 @@
 #define NUMBER_TYPES "int unsigned long short char float double bool size_t sizeof alignof"
 
 // Names that NVRTC has no declaration for.
-#define HOST_WORDS                                                                                          \
-    "FILE thrust cudaStream_t cudaEvent_t cudaDeviceProp cudaArray cudaArray_t cudaGraph_t cublasHandle_t " \
+#define HOST_WORDS                               \
+    "FILE thrust cudaDeviceProp cublasHandle_t " \
     "cufftHandle curandGenerator_t timeval timespec pthread_t pthread_mutex_t"
 #define HOST_LIBRARY                                                                                      \
     "vector string string_view map unordered_map set unordered_set list deque queue stack cout cerr cin " \
@@ -150,7 +150,9 @@ static Side side_of(const Outline *outline, const Vocabulary *vocabulary, const 
     case SHAPE_DATA:
         if (flags & (MACRO_DEVICE | MACRO_KERNEL))
             return flags & MACRO_KERNEL ? SIDE_BOTH : SIDE_DEVICE;
-        if (needs_host(outline, vocabulary, head, last))
+        if (needs_host(outline, vocabulary, head, last) ||
+            (is_member && token_is(&outline->code[head], "static") &&
+             outline_find(outline, head, last, "const constexpr") < 0))
             return SIDE_HOST;
         return is_member || (flags & MACRO_DECLARES) || is_constant(outline, vocabulary, declaration)
                    ? SIDE_BOTH

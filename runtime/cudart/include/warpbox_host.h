@@ -45,9 +45,24 @@ WARPBOX_ORDERS(int, unsigned)
 WARPBOX_ORDERS(long, unsigned long)
 WARPBOX_ORDERS(long long, unsigned long long)
 WARPBOX_ORDERS(float, double)
-static inline double rsqrt(double x) { return 1 / sqrt(x); }
-static inline float rsqrtf(float x) { return (float)rsqrt(x); }
-static inline float rsqrt(float x) { return rsqrtf(x); }
+#define WARPBOX_NAMED_ORDER(T, prefix) \
+    static inline T prefix##min(T a, T b) { return min(a, b); } \
+    static inline T prefix##max(T a, T b) { return max(a, b); }
+WARPBOX_NAMED_ORDER(unsigned, u) WARPBOX_NAMED_ORDER(long long, ll) WARPBOX_NAMED_ORDER(unsigned long long, ull)
+#define WARPBOX_MATHS(name, value) \
+    static inline double name(double x) { return value; } \
+    static inline float name##f(float x) { return (float)name((double)x); } \
+    static inline float name(float x) { return name##f(x); }
+// Newer C libraries have some of these.
+#if !__GLIBC_PREREQ(2, 42)
+WARPBOX_MATHS(rsqrt, 1 / sqrt(x))
+#endif
+#if !__GLIBC_PREREQ(2, 41)
+WARPBOX_MATHS(sinpi, x == rint(x) ? copysign(0, x) : sin(M_PI * remainder(x, 2)))
+WARPBOX_MATHS(cospi, sinpi(0.5 - fabs(remainder(x, 2))))
+#endif
+WARPBOX_MATHS(rcbrt, 1 / cbrt(x))
+WARPBOX_MATHS(normcdf, erfc(-x * M_SQRT1_2) / 2)
 
 extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t, cudaStream_t);
 extern "C" void warpbox_launch_configured(const void *kernel, void **arguments);
@@ -59,11 +74,20 @@ static inline unsigned warpbox_configure(dim3 grid, dim3 block, size_t shared = 
     return __cudaPushCallConfiguration(grid, block, shared, stream);
 }
 
-template <class... T> static inline void warpbox_launch(const void *kernel, T &...parameters)
-{
-    void *arguments[] = {(void *)__builtin_addressof(parameters)..., nullptr};
-    warpbox_launch_configured(kernel, arguments);
-}
+template <class T> struct warpbox_is_reference { enum { value = 0 }; };
+template <class T> struct warpbox_is_reference<T &> { enum { value = 1 }; };
+
+// A reference is passed as the address that it stands for.
+template <class... T> struct warpbox_launcher {
+    static void launch(const void *kernel, T &...parameters)
+    {
+        void *addresses[] = {(void *)__builtin_addressof(parameters)..., nullptr}, *arguments[sizeof...(T) + 1];
+        const bool is_reference[] = {warpbox_is_reference<T>::value != 0 ..., false};
+        for (size_t i = 0; i <= sizeof...(T); i++)
+            arguments[i] = is_reference[i] ? &addresses[i] : addresses[i];
+        warpbox_launch_configured(kernel, arguments);
+    }
+};
 
 // The overloads that cuda_runtime.h keeps for nvcc.
 template <class T> cudaError_t cudaMemcpyToSymbol(const T &symbol, const void *from, size_t bytes, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice)

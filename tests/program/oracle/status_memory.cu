@@ -60,7 +60,7 @@ int main()
     SHOW(cudaMemcpyToSymbol(table, host, 16));
     SHOW(cudaMemcpyToSymbol(table, host, 17));
     SHOW(cudaMemcpyToSymbol(table, host, 8, 12));
-    SHOW(cudaMemcpyToSymbol("table", host, 4));
+    SHOW(cudaMemcpyToSymbol((const char *)"table", host, 4));
     SHOW(cudaMemcpyToSymbol(d, host, 4));
     SHOW(cudaMemcpyToSymbol(table[1], host, 4));
     SHOW(cudaMemcpyToSymbol(weights, host, 4, 0, cudaMemcpyDeviceToHost));

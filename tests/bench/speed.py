@@ -20,11 +20,12 @@ from pathlib import Path
 from typing import Any
 
 import peers
+import programs
 import screen
 from sources import CUB, GROUPS, PLAIN, Flavour
 
 WARPBOX = "build/warpbox"
-SECONDS_IN_ALL = 70
+SECONDS_IN_ALL = 95
 PCH_VERSION, OWN_CACHE_VERSION = (12, 8), (12, 9)
 
 
@@ -152,6 +153,9 @@ def all_rows(machine: Machine, folder: Path) -> list[Row]:
     def after(name: str, trouble: str) -> Row:
         return Row(Figure(name, partial(screen.run_key, warpbox, trouble), 3, 5), cupy_cold, 20, 75)
 
+    def program(name: str, sample: Callable[[], Iterator[float]]) -> Figure:
+        return Figure(f"program: {name}", sample, 3, 7)
+
     edit = live("edit to result", "constant")
     by_nvcc = Figure(
         "nvcc and run", partial(peers.nvcc_and_run, nvcc, machine.architecture, folder), 3, 5, no_nvcc
@@ -178,6 +182,10 @@ def all_rows(machine: Machine, folder: Path) -> list[Row]:
         Row(idle, at_most=0.1, runs_kernels=False),
         with_header("CUB", CUB),
         with_header("cooperative groups", GROUPS),
+        Row(program("edit to a kernel", partial(programs.edits, warpbox, "constant")), by_nvcc, speedup=20),
+        Row(program("edit to host code", partial(programs.edits, warpbox, "a")), by_nvcc, speedup=6),
+        Row(program("newly pasted", partial(programs.pasted, warpbox)), by_nvcc, speedup=4),
+        Row(program("warpbox run, cold", partial(programs.cold_runs, warpbox)), by_nvcc, speedup=2),
     ]
 
 

@@ -1,6 +1,7 @@
 #include "tui/batch.h"
 
 #include "runtime/report/wording.h"
+#include "tui/view/counters.h"
 #include "tui/view/describe.h"
 #include "tui/view/markdown.h"
 #include "tui/view/program.h"
@@ -73,8 +74,19 @@ static void describe_all_limits(Sheet *sheet, const Report *report)
     }
 }
 
-static void print_report(const Report *report, const char *name)
+static void describe_all_counts(Sheet *sheet, const Report *report, const char *source)
 {
+    EACH (LaunchCounts, launch, report->counters) {
+        describe_counts(sheet, launch, source);
+        sheet_row(sheet, 0);
+    }
+    if (report->counters->len)
+        describe_counts_legend(sheet, &report->counted);
+}
+
+static void print_report(const Report *report, const Source *source)
+{
+    const char *name = source->name;
     print_title(report, name);
     g_autoptr(Sheet) sheet = sheet_new(report_width());
     // Plan lines are for copying and findings for editors and grep, so neither is broken to fit.
@@ -99,6 +111,8 @@ static void print_report(const Report *report, const char *name)
     if (!report->is_check)
         describe_timings(sheet, report, NULL);
     print_section(device_is_cpu(&report->device) ? "Timings (CPU time, not a GPU's)" : "Timings", sheet);
+    describe_all_counts(sheet, report, source->text);
+    print_section("Counters", sheet);
     describe_findings(unbroken, report->findings, name);
     print_section("Findings", unbroken);
     describe_coverage(unbroken, report);
@@ -173,7 +187,7 @@ int batch_report(const Options *options, RequestAction action, const Source *sou
     else if (options->markdown)
         print_post(&request, report);
     else
-        print_report(report, source->name);
+        print_report(report, source);
     return (int)report->exit_status;
 }
 

@@ -87,6 +87,22 @@ typedef struct {
     Extent arguments[];
 } Call;
 
+// What an access stands for on the hardware.
+typedef enum {
+    ROLE_PLAIN,
+    ROLE_CONSTANT,    // a load from constant memory, which lies among the global here
+    ROLE_INTEGER_SUM, // an atomic that the assembler combines within a warp
+    ROLE_FRAGMENT,    // one element of a tensor core's operand, which the hardware moves whole
+    ROLE_HIDDEN,      // none: the arguments of a call, say, go in registers
+} Role;
+
+typedef struct {
+    u32 number;     // of its PTX instruction in the program, from 1; 0 for a step that is the decoder's own
+    uint16_t flops; // for each lane
+    uint8_t role;
+    bool leads; // it stands for that instruction among its steps
+} Tally;
+
 struct Step {
     uint8_t kind;
     uint8_t result_count, source_count;
@@ -114,6 +130,7 @@ struct Step {
     Access access;
     // For probes:
     bool in_library, is_return, is_aligned;
+    Tally tally;
     Extent array; // in the frame: the local variable that the address comes from, if that is known
 };
 

@@ -280,6 +280,15 @@ void client_ask_page(Client *client, const char *buffer, int64_t first, int coun
         channel_send(ready_channel(client), message_new("page", 0, &page_type, &page));
 }
 
+void client_ask_trace(Client *client, WarpChoice warp)
+{
+    GPtrArray *tracings = client->report ? client->report->tracings : NULL;
+    if (tracings && tracings->len)
+        g_ptr_array_remove_range(tracings, 0, tracings->len - 1);
+    if (ready_channel(client))
+        channel_send(ready_channel(client), message_new("trace", client->id, &warp_choice_type, &warp));
+}
+
 Report *client_take_report(Client *client)
 {
     return g_steal_pointer(&client->report);

@@ -26,6 +26,9 @@ void client_submit(Client *client, const Request *request);
 // Ends the compile or run in progress, with a finding that says what it was doing.
 void client_stop(Client *client);
 void client_ask_page(Client *client, const char *buffer, int64_t first, int count);
+// Has the run made again on the CPU device, if it was counted, to follow a warp. The answer is added to the
+// report's tracings, of which only the last is kept until then.
+void client_ask_trace(Client *client, WarpChoice warp);
 // Takes the newest report away, to keep it past the next submit; nothing more is heard of its request.
 Report *client_take_report(Client *client);
 

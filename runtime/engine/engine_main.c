@@ -340,6 +340,9 @@ static void on_client_message(void *data G_GNUC_UNUSED, const Message *message)
         g_autoptr(Page) page = message_record(message, &page_type);
         store_read_page(engine.results, engine.kept, page);
         channel_send(engine.client, message_new("page", 0, &page_type, page));
+    } else if (message_is(message, "trace")) {
+        g_autoptr(WarpChoice) warp = message_record(message, &warp_choice_type);
+        passes_trace(message_id(message), *warp);
     } else if (message_is(message, "stop") && !engine.task) {
         passes_cancel("it was stopped");
     } else if (message_is(message, "stop") && engine.task->stage == STAGE_RUNNING) {

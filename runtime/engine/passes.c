@@ -17,25 +17,22 @@ typedef struct {
     Target target;
     Report *done; // held back until the end, or NULL
     GPtrArray *told;
-    Pass pass;
+    Pass pass; // PASS_NONE once they have ended; the build is kept, for a warp to be followed in
+    bool is_counted;
+    WarpChoice warp;
+    int64_t traced; // the serial of the last choice that was answered
     Child worker;
     guint pause, time_limit;
 } Passes;
 
 static Passes *passes;
 
-// PASS_NONE after the last.
-static Pass pass_after(Build *build, Pass pass)
+static Pass first_pass(Build *build)
 {
     const Request *request = build_request(build);
     bool in_background = request->checks_after && !build_report(build)->is_program &&
                          (request->action == ACTION_RUN || request->action == ACTION_LIVE);
-    return pass == PASS_NONE && in_background ? PASS_CHECK : PASS_NONE;
-}
-
-static Pass first_pass(Build *build)
-{
-    return pass_after(build, build_request(build)->action == ACTION_CHECK ? PASS_CHECK : PASS_NONE);
+    return request->action == ACTION_CHECK ? PASS_COUNT : in_background ? PASS_CHECK : PASS_NONE;
 }
 
 bool passes_follow(Build *build)
@@ -48,25 +45,59 @@ static void send_news(const Report *news)
     channel_send(passes->client, message_new("news", passes->id, &report_type, news));
 }
 
-static void end_pass(const char *reason)
+static void stop_worker(void)
 {
     child_kill(&passes->worker);
     g_clear_handle_id(&passes->time_limit, g_source_remove);
-    if (!reason || passes->pass != PASS_CHECK)
-        return;
+}
+
+static bool owes_trace(void)
+{
+    return passes->traced != passes->warp.serial;
+}
+
+// The client hears of each thing that it waits for, if only why there is none.
+static void tell_why_not(const char *reason)
+{
     g_autoptr(Report) news = report_new();
-    coverage_cut(&news->check, "%s", reason);
+    if (passes->pass == PASS_CHECK)
+        coverage_cut(&news->check, "%s", reason);
+    if (passes->pass == PASS_COUNT && !passes->is_counted)
+        coverage_cut(&news->counted, "%s", reason);
+    if (passes->pass == PASS_COUNT && owes_trace()) {
+        Tracing *tracing = tracing_new();
+        tracing->choice = passes->warp;
+        tracing->problem = g_strdup(reason);
+        g_ptr_array_add(news->tracings, tracing);
+        passes->traced = passes->warp.serial;
+    }
     send_news(news);
+}
+
+// `reason` is NULL if the pass came to its end.
+static void leave_pass(const char *reason)
+{
+    stop_worker();
+    if (reason)
+        tell_why_not(reason);
+    passes->is_counted |= passes->pass == PASS_COUNT;
+    passes->pass = !passes->is_counted || owes_trace() ? PASS_COUNT : PASS_NONE;
+    if (passes->is_counted && passes->done) {
+        send_news(passes->done);
+        g_clear_pointer(&passes->done, report_free);
+    }
 }
 
 void passes_cancel(const char *reason)
 {
     if (!passes)
         return;
-    end_pass(reason);
-    if (passes->done)
-        send_news(passes->done);
     g_clear_handle_id(&passes->pause, g_source_remove);
+    while (reason && passes->pass != PASS_NONE)
+        leave_pass(reason);
+    if (reason)
+        return;
+    stop_worker();
     report_free(passes->done);
     g_ptr_array_unref(passes->told);
     build_free(passes->build);
@@ -76,12 +107,8 @@ void passes_cancel(const char *reason)
 
 static void next_pass(const char *reason)
 {
-    end_pass(reason);
-    passes->pass = pass_after(passes->build, passes->pass);
-    if (passes->pass == PASS_NONE)
-        passes_cancel(NULL);
-    else
-        passes_advance();
+    leave_pass(reason);
+    passes_advance();
 }
 
 // The run itself has told of all else, and about the device that the user chose.
@@ -97,6 +124,12 @@ static bool is_news(const Finding *finding)
     return g_strv_contains(kinds, finding->kind);
 }
 
+static void move_items(GPtrArray *to, GPtrArray *from)
+{
+    while (from->len)
+        g_ptr_array_add(to, g_ptr_array_steal_index(from, 0));
+}
+
 static void pass_on(const Message *message)
 {
     g_autoptr(Report) all = message_record(message, &report_type), news = report_new();
@@ -106,14 +139,24 @@ static void pass_on(const Message *message)
     news->exit_status = findings_have_error(news->findings) ? EXIT_FINDING : EXIT_CLEAN;
     news->check = all->check;
     all->check = (Coverage){0};
-    if (news->findings->len || news->check.state)
+    bool has_counts = all->counted.state;
+    if (has_counts && !passes->is_counted) {
+        passes->is_counted = true;
+        move_items(news->counters, all->counters);
+        news->counted = all->counted;
+        all->counted = (Coverage){0};
+    }
+    EACH (Tracing, tracing, all->tracings)
+        passes->traced = tracing->choice.serial;
+    move_items(news->tracings, all->tracings);
+    if (news->findings->len || news->check.state || has_counts)
         send_news(news);
 }
 
 static void on_message(void *data G_GNUC_UNUSED, const Message *message)
 {
     if (!message)
-        next_pass("the process that checks came to an early end");
+        next_pass("its process came to an early end");
     else if (message_is(message, "news"))
         pass_on(message);
     else if (message_is(message, "done"))
@@ -127,6 +170,17 @@ static gboolean on_time_limit(void *data G_GNUC_UNUSED)
     return G_SOURCE_REMOVE;
 }
 
+// Longer for one who asked, unless the run has been seen not to end.
+static double budget_seconds(void)
+{
+    const Request *request = build_request(passes->build);
+    bool is_brief = request->action != ACTION_CHECK;
+    EACH (Finding, told, passes->told)
+        is_brief |= g_str_equal(told->kind, "timeout");
+    double asked = request->timeout > 0 ? request->timeout : DEFAULT_TIMEOUT_SECONDS;
+    return is_brief ? MIN(BUDGET_MILLISECONDS / 1000.0, asked) : asked;
+}
+
 static void start_worker(void)
 {
     g_autoptr(GError) error = NULL;
@@ -136,28 +190,42 @@ static void start_worker(void)
     }
     if (!passes->done)
         setpriority(PRIO_PROCESS, passes->worker.pid, LOW_PRIORITY);
-    WorkerSetup setup = {passes->target.arch, .pass = passes->pass, .budget = BUDGET_MILLISECONDS / 1000.0,
-                         .follows_run = true};
+    WorkerSetup setup = {passes->target.arch, .pass = passes->pass, .budget = budget_seconds(),
+                         .follows_run = true, .warp = passes->warp};
     g_autoptr(GPtrArray) no_results = g_ptr_array_new();
     channel_send(passes->worker.channel, message_new("open", 0, &worker_setup_type, &setup));
     channel_send(passes->worker.channel,
                  build_job(passes->build, passes->pass == PASS_CHECK, 0, no_results, &(bool){0}));
-    passes->time_limit = g_timeout_add(BUDGET_MILLISECONDS + OVERSTAY_MILLISECONDS, on_time_limit, NULL);
+    passes->time_limit =
+        g_timeout_add((guint)MIN(setup.budget * 1000 + OVERSTAY_MILLISECONDS, G_MAXINT), on_time_limit, NULL);
 }
 
 void passes_advance(void)
 {
-    if (!passes || passes->pause || passes->worker.channel)
+    if (!passes || !passes->pass || passes->pause || passes->worker.channel)
         return;
     g_autofree char *too_large =
         g_strdup_printf("its buffers take more than %s", byte_size(MOST_BUFFER_BYTES).text);
     if (!architecture_named(passes->target.arch))
         next_pass("the CPU device does not know this GPU's architecture");
-    else if (build_buffer_bytes(passes->build) > MOST_BUFFER_BYTES)
+    else if (build_request(passes->build)->action != ACTION_CHECK &&
+             build_buffer_bytes(passes->build) > MOST_BUFFER_BYTES)
         next_pass(too_large);
     else if (passes->pass != PASS_CHECK || build_advance_checked(passes->build, compilers_compile))
         start_worker();
     compilers_cancel_unwanted(false);
+}
+
+void passes_trace(int64_t id, WarpChoice warp)
+{
+    if (!passes || passes->id != id)
+        return;
+    passes->warp = warp;
+    if (passes->is_counted) { // whatever warp is being followed is no longer wanted
+        stop_worker();
+        passes->pass = PASS_COUNT;
+    }
+    passes_advance();
 }
 
 static gboolean on_pause_over(void *data G_GNUC_UNUSED)
@@ -176,8 +244,8 @@ void passes_begin(Channel *client, int64_t id, Build *build, Target target, Repo
         passes_advance();
         return;
     }
-    if (passes->pass == PASS_CHECK)
-        done->check.state = g_strdup(COVERAGE_PENDING);
+    done->check.state = g_strdup(COVERAGE_PENDING);
+    done->counted.state = g_strdup(COVERAGE_PENDING);
     send_news(done);
     passes->pause = g_timeout_add(PAUSE_MILLISECONDS, on_pause_over, NULL);
 }

@@ -11,7 +11,9 @@ bool passes_follow(Build *build);
 // Takes the build and its target. `done` is the run's last news: it is sent first, unless the request was for
 // the passes. `told` has the run's findings, which are not repeated.
 void passes_begin(Channel *client, int64_t id, Build *build, Target target, Report *done, GPtrArray *told);
+// Follows a warp in the run of this request, once the passes before have ended.
+void passes_trace(int64_t id, WarpChoice warp);
 // For when a compile has finished.
 void passes_advance(void);
-// Ends them, and tells the client why unless `reason` is NULL.
+// Ends them, and tells the client why. With no reason it tells nothing, and forgets the run.
 void passes_cancel(const char *reason);

@@ -1,14 +1,17 @@
 // The messages between our processes, other than requests, reports and jobs.
 //
-//   client to engine:   request (Request, with an id), stop, page (Page), ping, and runtime/remote/mirror.h's
-//   engine to client:   news (part of a Report, with its request's id), restart (drop the news so far), page
-//   (Page) engine to compiler: compile (CompileJob) compiler to engine: hello (CompilerHello), compiled (a
-//   result, with its PTX and cubin) engine to worker:   open (WorkerSetup), run (PlanJob, with its modules),
-//   program (ProgramJob, likewise) worker to engine:   probed, ready (both WorkerState), news (part of a
-//   Report), done (RunOutcome)
+// - client to engine: request (Request, with an id), stop, page (Page), trace (WarpChoice), ping, and those
+// of
+//   runtime/remote/mirror.h
+// - engine to client: news (part of a Report, with its request's id), restart (drop the news so far), page
+// - engine to compiler: compile (CompileJob)
+// - compiler to engine: hello (CompilerHello), compiled (a result, with its PTX and cubin)
+// - engine to worker: open (WorkerSetup), run (PlanJob, with its modules), program (ProgramJob, likewise)
+// - worker to engine: probed, ready (both WorkerState), news (part of a Report), done (RunOutcome)
 #pragma once
 
 #include "runtime/gpu/gpu.h"
+#include "runtime/report/trace.h"
 
 typedef struct CompilerHello {
     int version;           // NVRTC's; 0 if it cannot be used
@@ -18,7 +21,7 @@ typedef struct CompilerHello {
 DECLARE_RECORD(CompilerHello, compiler_hello)
 
 // The probe that a CPU worker runs its one job under.
-typedef enum { PASS_NONE, PASS_CHECK } Pass;
+typedef enum { PASS_NONE, PASS_CHECK, PASS_COUNT } Pass;
 
 typedef struct WorkerSetup {
     char *cpu_arch; // NULL for a GPU
@@ -28,6 +31,7 @@ typedef struct WorkerSetup {
     Pass pass;
     double budget;    // seconds, for a pass
     bool follows_run; // only what the probe finds is wanted
+    WarpChoice warp;  // for PASS_COUNT to follow
 } WorkerSetup;
 DECLARE_RECORD(WorkerSetup, worker_setup)
 

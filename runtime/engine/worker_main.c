@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "runtime/check/checker.h"
+#include "runtime/count/counter.h"
 #include "runtime/cpu/cpu.h"
 #include "runtime/cudart/run.h"
 #include "runtime/engine/child.h"
@@ -21,6 +22,7 @@ static struct {
     WorkerSetup *setup;
     WorkerState *state;
     Checker *checker;
+    Counter *counter;
     Device *device;
     guint8 *store;
     LoadedModule module, plan_module;
@@ -104,6 +106,8 @@ static void end_job(Ops *ops, const RunOutcome *outcome)
 {
     if (worker.checker)
         checker_finish(worker.checker, !worker.setup->follows_run);
+    if (worker.counter)
+        counter_finish(worker.counter);
     ops_finish(ops);
     channel_send(worker.engine, message_new("done", 0, &run_outcome_type, outcome));
 }
@@ -127,6 +131,8 @@ static Ops *begin_job(void)
     int64_t deadline = g_get_monotonic_time() + (int64_t)(MIN(worker.setup->budget, 1e9) * G_USEC_PER_SEC);
     if (worker.setup->pass == PASS_CHECK)
         worker.checker = checker_attach(ops, deadline, give_up);
+    if (worker.setup->pass == PASS_COUNT)
+        worker.counter = counter_attach(ops, worker.setup->warp, deadline, give_up);
     return ops;
 }
 
@@ -135,6 +141,7 @@ static void run(const Message *message)
     g_autoptr(PlanJob) job = message_record(message, &plan_job_type);
     g_autoptr(RunOutcome) outcome = run_outcome_new();
     GBytes **parts = (GBytes **)message->parts->pdata;
+    job->skips_results = worker.setup->pass == PASS_COUNT && worker.setup->follows_run;
     Ops *ops = begin_job();
     if (load(ops, &worker.module, job->module_key, parts[JOB_CUBIN], parts[JOB_PTX]) &&
         load(ops, &worker.plan_module, job->plan_module_key, parts[JOB_PLAN_CUBIN], parts[JOB_PLAN_PTX]))

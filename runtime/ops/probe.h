@@ -31,6 +31,9 @@ typedef struct {
     bool ran_out_of_time;
 } ProbeLaunch;
 
+// Of the module's variable that holds the address, or NULL.
+const char *probe_symbol_at(const ProbeLaunch *launch, uint64_t address);
+
 // Some lanes of a warp, at one step of the program.
 typedef struct {
     void *thread, *block; // the probe's states
@@ -81,13 +84,6 @@ typedef struct {
     bool is_aligned; // as __syncthreads: all must come to this very instruction
 } ProbeArrival;
 
-// Where the index falls in the shape, with x running fastest.
-static inline Dim3 position_in(uint64_t index, Dim3 shape)
-{
-    int64_t rest = (int64_t)index / shape.x;
-    return (Dim3){(int64_t)index % shape.x, rest % shape.y, rest / shape.y};
-}
-
 typedef struct {
     void *data;
     // Sets shared arrays apart, holds local arrays to their own bounds and keeps freed memory from being used
@@ -105,8 +101,9 @@ typedef struct {
     void *(*block_begin)(void *thread, uint64_t index);
     void (*block_end)(void *thread, void *block);
 
-    // Before each step that has an active lane. One PTX instruction is mostly one step.
-    void (*step)(const ProbePlace *at);
+    // Before each PTX instruction. Of the lanes that are `present` at it, the place has those that pass its
+    // guard, which may be none. `live` are those that have not exited.
+    void (*instruction)(const ProbePlace *at, uint32_t present, uint32_t live);
     void (*access)(const ProbeAccess *access);   // before it takes effect
     void (*observed)(const ProbeAccess *access); // after a strong load, or an atomic with a result
     void (*fence)(const ProbePlace *at, bool is_device_wide); // also before an access that releases

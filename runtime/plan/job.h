@@ -18,6 +18,7 @@ typedef struct PlanJob {
     char *module_key, *plan_module_key;
     int store_half;
     GPtrArray *previous; // of StoredBuffer
+    bool skips_results;  // neither expects nor buffers are wanted; the worker sets it
 } PlanJob;
 DECLARE_RECORD(PlanJob, plan_job)
 

@@ -86,6 +86,7 @@ static bool prepare(Runner *runner)
 static void run_launch(Runner *runner, const Action *action, Stream *stream)
 {
     const LoadedRoutine *loaded = &runner->routines[action->routine->index];
+    g_assert(loaded->info); // every routine was loaded before the first action
     const GArray *offsets = loaded->info->parameter_offsets;
     void *arguments[offsets->len + 1];
     for (guint i = 0; i < offsets->len; i++)
@@ -148,7 +149,7 @@ static bool run_action(Runner *runner, const Action *action)
     case STEP_BUFFER:
         return step->file ? run_file_load(runner, action->to.buffer)
                           : !action->routine || run_fill(runner, action);
-    case STEP_EXPECT: return run_expect(runner, action);
+    case STEP_EXPECT: return runner->job->skips_results || run_expect(runner, action);
     case STEP_LAUNCH: run_launch(runner, action, stream); break;
     case STEP_COPY: run_copy(runner, action, named); break;
     case STEP_MEMSET: {
@@ -209,7 +210,7 @@ void plan_run(Ops *ops, const PlanJob *job, DeviceModule *module, DeviceModule *
     bool going = prepare(&runner);
     for (guint i = 0; going && i < schedule->actions->len; i++)
         going = run_action(&runner, &g_array_index(schedule->actions, Action, i)) && !ops_fault(ops);
-    if (ops_sync(ops, 0, NULL) == cudaSuccess && going) {
+    if (ops_sync(ops, 0, NULL) == cudaSuccess && going && !job->skips_results) {
         ops_check_guards(ops);
         keep_results(&runner, store, outcome);
     }

@@ -38,6 +38,7 @@ DEFINE_RECORD(LaunchCounts, launch_counts,
     FIELD(LaunchCounts, kernel, TEXT),
     FIELD(LaunchCounts, line, INT),
     FIELD(LaunchCounts, launches, INT64),
+    FIELD(LaunchCounts, threads_per_block, INT, .shown = SHOWN_NEVER),
     FIELD(LaunchCounts, blocks, INT64),
     FIELD(LaunchCounts, counted_blocks, INT64),
     FIELD(LaunchCounts, total, RECORD, .record = &counts_type),
@@ -84,6 +85,14 @@ Traffic counts_shared(const Counts *counts)
 int64_t counts_transactions(const Counts *counts)
 {
     return traffic_between(counts, 0, TRAFFIC_KINDS - 1).transactions;
+}
+
+const LineCounts *line_counts_find(const LaunchCounts *launch, int line)
+{
+    EACH (LineCounts, counts, launch->lines)
+        if (counts->line == line)
+            return counts;
+    return NULL;
 }
 
 LaunchCounts *launch_counts_find(const GPtrArray *counters, const char *kernel, int line)

@@ -47,11 +47,17 @@ typedef struct LaunchCounts {
     char *kernel;
     int line;
     int64_t launches;
-    int64_t blocks, counted_blocks; // if fewer were counted, the figures are of those alone
+    int threads_per_block;          // of the first
+    int64_t blocks, counted_blocks; // the second ran to their end; nothing is scaled up for the rest
     Counts total;
     GPtrArray *lines; // of LineCounts, in order
 } LaunchCounts;
 DECLARE_RECORD(LaunchCounts, launch_counts)
+
+static inline bool traffic_is_shared(TrafficKind kind)
+{
+    return kind >= SHARED_LOADS && kind <= SHARED_ATOMICS;
+}
 
 void traffic_add(Traffic *sum, const Traffic *more);
 void counts_add(Counts *sum, const Counts *more);
@@ -60,5 +66,7 @@ Traffic counts_global(const Counts *counts);
 Traffic counts_shared(const Counts *counts);
 // In every kind of memory.
 int64_t counts_transactions(const Counts *counts);
+// NULL if the launch ran nothing of that line.
+const LineCounts *line_counts_find(const LaunchCounts *launch, int line);
 // From a list of LaunchCounts; NULL if it has none for that kernel and line.
 LaunchCounts *launch_counts_find(const GPtrArray *counters, const char *kernel, int line);

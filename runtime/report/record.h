@@ -92,6 +92,13 @@ static inline double dim3_volume(Dim3 size)
     return (double)size.x * (double)size.y * (double)size.z;
 }
 
+// Where the index falls in the shape, with x running fastest.
+static inline Dim3 position_in(uint64_t index, Dim3 shape)
+{
+    int64_t rest = (int64_t)index / shape.x;
+    return (Dim3){(int64_t)index % shape.x, rest % shape.y, rest / shape.y};
+}
+
 // Loops over a GPtrArray: EACH(Finding, finding, report->findings) { ... }
 #define EACH(Type, item, list)                                                  \
     for (Type **item##_at = (Type **)(list)->pdata,                             \

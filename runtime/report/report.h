@@ -5,6 +5,7 @@
 #include "runtime/report/counts.h"
 #include "runtime/report/coverage.h"
 #include "runtime/report/finding.h"
+#include "runtime/report/trace.h"
 
 typedef enum {
     EXIT_CLEAN,
@@ -193,8 +194,9 @@ typedef struct Report {
     GString *output;     // what kernels printed, unfiltered; "stdout" in JSON
     GString *errors;     // what a program wrote to standard error; "stderr" in JSON
     GPtrArray *calls;    // of ApiCall
-    Coverage check;
-    bool is_check; // the run itself was under the checkers, so its times mean nothing
+    Coverage check, counted;
+    GPtrArray *tracings; // of Tracing: the answers to client_ask_trace
+    bool is_check;       // the run itself was under the checkers, so its times mean nothing
     ExitStatus exit_status;
     bool is_program; // the source has a main() and no plan
     bool built_by_nvcc;

@@ -120,6 +120,7 @@ static void decode_float_arithmetic(Decoder *decoder, Form form)
                    fuse_product(decoder, form.type, form.name[0] == 's', form.sources)) {
             form.name = "fma";
             form.count = 3;
+            decoder->statement.is_fused = true;
         }
     }
     Operand value = compute_form(decoder, form);

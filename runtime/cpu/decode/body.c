@@ -248,6 +248,7 @@ static void decode_instruction(Decoder *decoder, char *first_token)
         decoder->labels_passed++; // what those steps worked out is gone
         emit_unsupported(decoder, statement->opcode);
     }
+    tally_statement(decoder, first_step);
     g_array_set_size(decoder->assignments, 0);
     g_ptr_array_set_size(decoder->scratch, 0);
 }

@@ -101,6 +101,7 @@ static void decode_function(Decoder *decoder, Function *function)
     simplify(function, registers->len);
     if (decoder->module->ptx->debug)
         mark_copies(function, registers->len);
+    tally_choose_leaders(function);
     place_registers(function, registers);
 }
 

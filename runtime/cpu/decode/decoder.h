@@ -26,6 +26,7 @@ typedef struct {
     Operand guard;
     bool inverted;
     bool failed;
+    bool is_fused;      // a sum that has taken in a product
     u32 first_register; // those from here on hold its intermediate values
 } Statement;
 
@@ -84,6 +85,7 @@ typedef struct {
     GHashTable *shared_at;      // name to address
     Operand dynamic_shared;     // a constant that is filled in last
     u32 shared_end, dynamic_align;
+    u32 instruction_count;
     GQueue undecoded; // of Function
 
     // For the function in hand.
@@ -182,6 +184,10 @@ void note_origin(Decoder *decoder);
 void note_array(Decoder *decoder, const Argument *address, Step *step);
 void finish_origins(Decoder *decoder);
 void mark_copies(Function *function, u32 register_count);
+
+// tally.c
+void tally_statement(Decoder *decoder, u32 first_step);
+void tally_choose_leaders(Function *function);
 
 // memory.c
 Step *emit_access(Decoder *decoder, Effect *effect, Access access, const Operand *results, int result_count,

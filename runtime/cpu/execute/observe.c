@@ -41,6 +41,13 @@ void observe_launch_end(Launch *launch)
     g_free((void *)launch->probed.shared_arrays);
 }
 
+const char *probe_symbol_at(const ProbeLaunch *probed, uint64_t address)
+{
+    const Launch *launch = (const Launch *)((const char *)probed - offsetof(Launch, probed));
+    const Allocation *allocation = memory_nearest(&launch->machine->memory, address, 0);
+    return allocation ? allocation->symbol : NULL;
+}
+
 // The last blocks are where a grid overruns its buffers.
 void observe_deadline(Launch *launch)
 {
@@ -72,10 +79,10 @@ static ProbePlace place_of(const Warp *warp, const Frame *frame, const Step *ste
                         step};
 }
 
-void observe_step(Warp *warp, const Step *step)
+void observe_instruction(Warp *warp, const Step *step, Lanes present, Lanes active)
 {
-    ProbePlace at = place_of(warp, warp->frame, step, warp->active);
-    probe_of(warp)->step(&at);
+    ProbePlace at = place_of(warp, warp->frame, step, active);
+    probe_of(warp)->instruction(&at, present, warp->live);
 }
 
 void observe_branch(Warp *warp, const Step *step)

@@ -10,7 +10,7 @@ void observe_launch_end(Launch *launch);
 void observe_deadline(Launch *launch);
 
 // These are for the warp's active lanes.
-void observe_step(Warp *warp, const Step *step);
+void observe_instruction(Warp *warp, const Step *step, Lanes present, Lanes active);
 // Carries the effect out too, and returns what that does.
 bool observe_effect(Warp *warp, const Step *step);
 void observe_branch(Warp *warp, const Step *step);

@@ -65,14 +65,16 @@ ALWAYS_INLINE void follow_path(Warp *warp, const Step *step, Lanes lanes, const 
         Lanes active = lanes;
         if (step->guard) {
             active &= true_lanes(row_at(warp->banks, step->guard)->narrow) ^ -(Lanes)step->inverted;
-            if (!active) {
+            if (!active && !probe) {
                 step++;
                 continue;
             }
         }
-        if (probe && probe->step) {
-            warp->active = active;
-            observe_step(warp, step);
+        if (probe && probe->instruction && step->tally.leads)
+            observe_instruction(warp, step, lanes, active);
+        if (probe && !active) {
+            step++;
+            continue;
         }
         if (step->kind == STEP_COMPUTE) {
             compute(warp, step++, active);

@@ -241,7 +241,7 @@ void ptx_initial_bytes(const PtxSummary *summary, const char *symbol, void *byte
 {
     const PtxVariable *variable = ptx_variable_named(summary, symbol);
     const char *at = variable && variable->initializer ? strchr(variable->initializer, '{') : NULL;
-    for (size_t i = 0; at && *at != '}' && i < size; i++) {
+    for (size_t i = 0; at && (*at == '{' || *at == ',') && i < size; i++) {
         char *after;
         ((guint8 *)bytes)[i] = (guint8)strtol(at + 1, &after, 10);
         at = after;

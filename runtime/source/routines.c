@@ -136,7 +136,7 @@ static int add_instance(Routine *routine, const Scope *scope)
                             1);
     }
     int count = routine->slot_count;
-    const uint64_t *end = (uint64_t *)routine->slots->data + routine->slots->len;
+    const uint64_t *end = count ? &g_array_index(routine->slots, uint64_t, routine->slots->len) : NULL;
     if (routine->instances > 0 &&
         (count == 0 || memcmp(end - count, end - 2 * count, count * sizeof *end) == 0))
         g_array_set_size(routine->slots, routine->slots->len - count);

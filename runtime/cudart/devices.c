@@ -155,6 +155,16 @@ cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *pCacheConfig)
     CALL(GIVE(pCacheConfig, cache_config), "");
 }
 
+cudaError_t cudaCtxResetPersistingL2Cache(void)
+{
+    CALL(cudaSuccess, "");
+}
+
+cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags)
+{
+    CALL(device_check_number(device), "iii", device, deviceFlags, flags);
+}
+
 // Banks have been four bytes wide, whatever is asked, since sm_50.
 cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
 {

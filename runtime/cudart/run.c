@@ -16,6 +16,7 @@
 Program program;
 
 static char library_path[32];
+static void *library;
 
 static void keep_what_is_left(void)
 {
@@ -45,9 +46,24 @@ void program_end(int status, bool may_use_device)
     program.setup.ended(program.ops, program.outcome);
 }
 
+// After sync_with_stdio(false) they have buffers of their own. The C++ library empties those as it is
+// unloaded, which is too late where it was loaded before the program.
+static void flush_cxx_streams(void)
+{
+    static const char *const streams[] = {"_ZSt4cout", "_ZSt4clog"};
+    void *(*flush)(void *) = library ? dlsym(library, "_ZNSo5flushEv") : NULL;
+    for (size_t i = 0; flush && i < G_N_ELEMENTS(streams); i++) {
+        void **stream = dlsym(library, streams[i]);
+        // One that was never constructed has no virtual table.
+        if (stream && *stream)
+            flush(stream);
+    }
+}
+
 // It was registered first, so it runs last, after the program's own destructors.
 static void on_program_exit(int status, void *data G_GNUC_UNUSED)
 {
+    flush_cxx_streams();
     // A child that the program forked has no business with the engine.
     if (getpid() != program.process) {
         fflush(NULL);
@@ -57,14 +73,14 @@ static void on_program_exit(int status, void *data G_GNUC_UNUSED)
     program_end(status & 0xFF, true);
 }
 
-static int find_library(struct dl_phdr_info *library, size_t size G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
+static int find_library(struct dl_phdr_info *loaded, size_t size G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
 {
-    if (!g_str_equal(library->dlpi_name, library_path))
+    if (!g_str_equal(loaded->dlpi_name, library_path))
         return 0;
     const ProgramJob *job = program.setup.job;
-    sites_init(job, library->dlpi_addr);
+    sites_init(job, loaded->dlpi_addr);
     EACH (HostSymbol, symbol, job->symbols) {
-        const void *key = (char *)library->dlpi_addr + symbol->offset;
+        const void *key = (char *)loaded->dlpi_addr + symbol->offset;
         if (symbol->name)
             variable_register(key, symbol->name, symbol->symbol, symbol->line);
         else
@@ -79,11 +95,11 @@ void warpbox_loaded(void)
     dl_iterate_phdr(find_library, NULL);
 }
 
-static void *load_library(GBytes *library)
+static void *load_library(GBytes *bytes)
 {
     int file = memfd_create("program", MFD_CLOEXEC);
     g_snprintf(library_path, sizeof library_path, "/proc/self/fd/%d", file);
-    if (write(file, g_bytes_get_data(library, NULL), g_bytes_get_size(library)) < 0)
+    if (write(file, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) < 0)
         return NULL;
     return dlopen(library_path, RTLD_NOW);
 }
@@ -131,7 +147,7 @@ void program_run(const ProgramSetup *setup)
     signal(SIGPIPE, SIG_DFL);
     crash_catch();
     on_exit(on_program_exit, NULL);
-    void *library = load_library(setup->parts[PROGRAM_LIBRARY]);
+    library = load_library(setup->parts[PROGRAM_LIBRARY]);
     int (*main_function)(int, char **, char **) = library ? dlsym(library, "main") : NULL;
     if (!main_function) {
         explain_load_failure();

@@ -316,3 +316,18 @@ cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
 {
     CALL(event_elapsed(ms, start, end), "fee", ms, start, end);
 }
+
+// A stream's attributes are hints about the cache and about waiting, which change no result.
+static cudaError_t stream_hint(cudaStream_t handle)
+{
+    Stream *stream;
+    ops_find(program.ops, SEVERITY_NOTE, "api", program.line,
+             "warpbox does not pass a stream's attributes on, so its times are those without them.");
+    return stream_find(&handle, &stream);
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t hStream, cudaStreamAttrID attr,
+                                   const cudaStreamAttrValue *value)
+{
+    CALL(value ? stream_hint(hStream) : cudaErrorInvalidValue, "si", hStream, attr);
+}

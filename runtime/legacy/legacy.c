@@ -72,6 +72,7 @@ static const OldName old_names[] = {
     {"kernelExecTimeoutEnabled", "KernelExecTimeout", OLD_FIELD},
     {"maxTexture1DLinear", "MaxTexture1DLinearWidth", OLD_FIELD},
     {"singleToDoublePrecisionPerfRatio", "SingleToDoublePrecisionPerfRatio", OLD_FIELD},
+    {"cooperativeMultiDeviceLaunch", "CooperativeLaunch", OLD_FIELD},
     {"cudaMemPrefetchAsync", NULL, OLD_FORM},
     {"cudaMemAdvise", NULL, OLD_FORM},
     {"warpbox_texture", NULL, OLD_TEXTURE},

@@ -123,6 +123,16 @@ static void drop_host_variables(Rewrite *rewrite, const Outline *outline, const 
         rewrite_replace(rewrite, &outline->code[first], &outline->code[type->last - 1], "");
 }
 
+// A lambda in device code is the device's anyway, and NVRTC refuses to be told so.
+static void drop_lambda_spaces(Rewrite *rewrite, const Outline *outline, const Declaration *function)
+{
+    for (int at = function->body; at > 0 && at < function->last; at++)
+        if (token_is(&outline->code[at], "]"))
+            for (const Token *space = &outline->code[at + 1]; token_is_any(space, "__device__ __host__");
+                 space++)
+                rewrite_replace(rewrite, space, space, "");
+}
+
 static void set_host_aside(Rewrite *rewrite, const Outline *outline, GPtrArray *declarations,
                            bool are_members)
 {
@@ -133,6 +143,8 @@ static void set_host_aside(Rewrite *rewrite, const Outline *outline, GPtrArray *
             const Token *word =
                 &outline->code[outline_find(outline, declaration->head, declaration->last, "constexpr")];
             rewrite_replace(rewrite, word, word, CONSTEXPR_MARK);
+        } else if (declaration->shape == SHAPE_FUNCTION) {
+            drop_lambda_spaces(rewrite, outline, declaration);
         } else {
             set_host_aside(rewrite, outline, declaration->members, true);
             if (!are_members)

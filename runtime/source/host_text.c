@@ -191,6 +191,15 @@ bool unit_includes(const Unit *unit, const char *pattern)
     return false;
 }
 
+static bool is_in_device_code(const GPtrArray *declarations, int at)
+{
+    EACH (Declaration, declaration, declarations)
+        if (declaration->first <= at && at <= declaration->last)
+            return declaration->side == SIDE_KERNEL || declaration->side == SIDE_DEVICE ||
+                   is_in_device_code(declaration->members, at);
+    return false;
+}
+
 static const char *needs_nvcc(const Unit *unit, const Outline *outline)
 {
     for (int at = 0; at < outline->count; at++) {
@@ -201,7 +210,8 @@ static const char *needs_nvcc(const Unit *unit, const Outline *outline)
             strncmp(token[2].text, "Device", strlen("Device")) == 0)
             return "CUB's device-wide algorithms";
         if (token_is(token, "]") && token_is_any(token + 1, "__device__ __host__") &&
-            token_is_any(token + 2, "( { __device__ __host__"))
+            token_is_any(token + 2, "( { __device__ __host__") &&
+            !is_in_device_code(outline->declarations, at))
             return "a __device__ lambda in host code";
         // Its text would be ours, not the user's.
         if (token_is(token + 1, "(") &&

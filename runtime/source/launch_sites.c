@@ -1,5 +1,6 @@
 #include "runtime/source/launch_sites.h"
 
+#include "runtime/source/outline.h"
 #include "runtime/source/overrides.h"
 
 // How many tokens spell three of `angle` from here; 0 if they do not.
@@ -51,12 +52,12 @@ static const Token *kernel_start(const Token *open, const Token *first)
     return start;
 }
 
-static bool read_sizes(LaunchSite *site, const Token *token)
+static bool read_sizes(LaunchSite *site, const Token *token, bool by_macro)
 {
     int depth = 0;
     site->starts[0] = token;
     for (; token->kind != TOKEN_END && depth >= 0 && !token_is(token, ";"); token++) {
-        int closers = depth ? 0 : triple(token, '>');
+        int closers = depth ? 0 : by_macro ? token_is(token, ")") : triple(token, '>');
         bool closes = closers && token_is(token + closers, "(");
         if (closes || (!depth && token_is(token, ",") && site->count < 3))
             site->ends[site->count++] = token;
@@ -71,13 +72,37 @@ static bool read_sizes(LaunchSite *site, const Token *token)
     return false;
 }
 
+// `#define SIZES(grid, block) <<<grid, block>>>`, which hides the brackets from Visual Studio's editor.
+static bool defines_brackets(const Token *hash)
+{
+    if (!hash->starts_directive || !token_is(hash + 1, "define") || hash[2].kind != TOKEN_NAME ||
+        !token_is(hash + 3, "("))
+        return false;
+    const Token *parameters = hash + 4, *close = parameters;
+    while (close->in_directive && !token_is(close, ")"))
+        close++;
+    int openers = close->in_directive ? triple(close + 1, '<') : 0;
+    const Token *size = close + 1 + openers;
+    for (; openers && parameters < close; parameters++, size++)
+        if (size->length != parameters->length || memcmp(size->text, parameters->text, size->length) != 0)
+            return false;
+    return openers && triple(size, '>');
+}
+
 GArray *launch_sites(const Token *tokens)
 {
+    g_autoptr(GHashTable) macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GArray *sites = g_array_new(FALSE, FALSE, sizeof(LaunchSite));
     for (const Token *token = tokens; token->kind != TOKEN_END; token++) {
-        int openers = token > tokens && !token_is(token - 1, "operator") ? triple(token, '<') : 0;
+        if (defines_brackets(token))
+            g_hash_table_add(macros, token_dup(token + 2));
+        bool by_macro = g_hash_table_size(macros) && token->kind == TOKEN_NAME && token_is(token + 1, "(") &&
+                        token_lookup(macros, token) && !token_is(token - 1, "define");
+        int openers = by_macro                                             ? 2
+                      : token > tokens && !token_is(token - 1, "operator") ? triple(token, '<')
+                                                                           : 0;
         LaunchSite site = {.open = token};
-        if (!openers || !read_sizes(&site, token + openers) ||
+        if (!openers || !read_sizes(&site, token + openers, by_macro) ||
             (site.kernel = kernel_start(token, tokens)) == token)
             continue;
         g_array_append_val(sites, site);

@@ -19,12 +19,14 @@ template <class...> __device__ __forceinline__ int warpbox_all(int vote) { retur
 extern "C" int warpbox_attribute(int attribute);
 struct warpbox_properties : cudaDeviceProp {
     int clockRate, memoryClockRate, computeMode, deviceOverlap, kernelExecTimeoutEnabled, maxTexture1DLinear, singleToDoublePrecisionPerfRatio;
+    int cooperativeMultiDeviceLaunch;
 };
 inline cudaError_t cudaGetDeviceProperties(warpbox_properties *all, int device)
 {
     cudaError_t status = cudaGetDeviceProperties(static_cast<cudaDeviceProp *>(all), device);
     if (status != cudaSuccess)
         return status;
+    all->cooperativeMultiDeviceLaunch = 0; // a program sees one device
     all->clockRate = warpbox_attribute(cudaDevAttrClockRate);
     all->memoryClockRate = warpbox_attribute(cudaDevAttrMemoryClockRate);
     all->computeMode = warpbox_attribute(cudaDevAttrComputeMode);

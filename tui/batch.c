@@ -1,6 +1,7 @@
 #include "tui/batch.h"
 
 #include "runtime/report/wording.h"
+#include "tui/files/saver.h"
 #include "tui/view/counters.h"
 #include "tui/view/describe.h"
 #include "tui/view/markdown.h"
@@ -160,9 +161,47 @@ static void keep_if_done(void *unused G_GNUC_UNUSED, const Report *report)
         finished = report;
 }
 
+static struct {
+    Saver *saver;
+    GError *error;
+    bool is_over;
+} saving;
+
+static void go_on_saving(void *unused G_GNUC_UNUSED, const Message *answer)
+{
+    saving.is_over = saving.is_over || !answer;
+    if (saving.saver && saver_take(saving.saver, answer, &saving.error)) {
+        saving.is_over = true;
+        g_clear_pointer(&saving.saver, saver_free);
+    }
+}
+
+// `order` is BUFFER=FILE. What goes wrong joins the report.
+static void save_buffer(Client *client, Report *report, const char *order)
+{
+    g_auto(GStrv) sides = g_strsplit(order, "=", 2);
+    const BufferInfo *buffer = NULL;
+    EACH (BufferInfo, candidate, report->buffers)
+        buffer = g_str_equal(candidate->name, sides[0]) ? candidate : buffer;
+    saving.is_over = false;
+    saving.saver = buffer ? saver_start(client, buffer, sides[1], &saving.error) : NULL;
+    while (saving.saver && !saving.is_over)
+        g_main_context_iteration(NULL, TRUE);
+    if (buffer && saving.is_over && !saving.saver && !saving.error)
+        return;
+    if (saving.error)
+        finding_add(report->findings, SEVERITY_ERROR, "file", 0, "--save %s.", saving.error->message);
+    else
+        finding_add(report->findings, SEVERITY_ERROR, "file", 0, "--save %s: the run left no buffer %s.",
+                    order, sides[0]);
+    report->exit_status = MAX(report->exit_status, EXIT_FINDING);
+    g_clear_pointer(&saving.saver, saver_free);
+    g_clear_error(&saving.error);
+}
+
 Client *batch_client(void)
 {
-    return client_new((ClientHandlers){.report = keep_if_done});
+    return client_new((ClientHandlers){.report = keep_if_done, .answer = go_on_saving});
 }
 
 const Report *batch_wait_for(Client *client, const Request *request)
@@ -178,8 +217,11 @@ int batch_report(const Options *options, RequestAction action, const Source *sou
 {
     g_autoptr(Client) client = batch_client();
     Request request = request_for(options->request, action, source, source->text);
-    request.once = true;
-    const Report *report = batch_wait_for(client, &request);
+    request.once = !options->saves; // or no buffer would be kept
+    batch_wait_for(client, &request);
+    g_autoptr(Report) report = client_take_report(client);
+    for (GStrv order = options->saves; order && *order && report->ran; order++)
+        save_buffer(client, report, *order);
     if (options->json)
         print_json(report);
     else if (action == ACTION_EXPORT)

@@ -30,6 +30,7 @@ enum {
     REPAIR,
     LESSONS,
     BRIEF,
+    SAVE,
     MARKDOWN,
     JSON,
     VERSION
@@ -53,6 +54,7 @@ static const struct {
     {TIMEOUT, "timeout", "SECONDS",
      "stop a run that takes longer (default " G_STRINGIFY(DEFAULT_TIMEOUT_SECONDS) ")"},
     {REPAIR, "repair", NULL, "mend the damage of a paste first; the file stays as it is"},
+    {SAVE, "save", "BUFFER=FILE", "after run, write a buffer to a .npy or raw file"},
     {LESSONS, "lessons", "FOLDER", "add its .cu files to the snippets, as WARPBOX_LESSONS does"},
     {BRIEF, "brief", NULL, "print one line for the file, as run does for several"},
     {MARKDOWN, "markdown", NULL, "print the source and its report as a post for a forum"},
@@ -124,6 +126,11 @@ static void take_flag(Options *options, int id, const char *value)
     case REPAIR: request->repair = true; break;
     case LESSONS: append(&options->lessons, g_strdup(value)); break;
     case MARKDOWN: options->markdown = true; break;
+    case SAVE:
+        if (!g_regex_match_simple("^[^=]+=.", value, G_REGEX_RAW, 0))
+            complain(options, "--save takes BUFFER=FILE, not '%s'", value);
+        append(&options->saves, g_strdup(value));
+        break;
     case BRIEF: options->brief = true; break;
     case 'h': options->command = COMMAND_HELP; break;
     case VERSION: options->command = COMMAND_VERSION; break;
@@ -204,6 +211,8 @@ Options *options_parse(int argc, char **argv)
             append(&options->lessons, g_strdup(*folder));
     if (options->command == COMMAND_SCREEN)
         take_words(options, argv + optind);
+    if (options->saves && (options->command != COMMAND_RUN || options->files))
+        complain(options, "--save goes with run, for one file");
     if (options->markdown && (options->json || options->files || options->command == COMMAND_EXPORT))
         complain(options, "--markdown is for one file's report, and not with --json");
     if (request->repair && options->command == COMMAND_SCREEN)
@@ -217,6 +226,7 @@ void options_free(Options *options)
 {
     request_free(options->request);
     g_strfreev(options->lessons);
+    g_strfreev(options->saves);
     g_free(options->mistake);
     g_free(options);
 }

@@ -20,6 +20,7 @@ typedef struct {
     Command command;
     const char *file; // NULL if none was named
     char **files;     // it and those after it, if each is to get one line; else NULL
+    GStrv saves;      // BUFFER=FILE
     GStrv lessons;    // teachers' folders
     bool json, brief, markdown;
     Request *request; // all but the action and the source

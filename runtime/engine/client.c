@@ -145,6 +145,11 @@ static void on_message(void *data, const Message *message)
 {
     Client *client = data;
     client->silent_pings = 0;
+    bool is_answer = message && (message_is(message, "picture") || message_is(message, "chunk"));
+    if ((is_answer || !message) && client->handlers.answer)
+        client->handlers.answer(client->handlers.data, message);
+    if (is_answer)
+        return;
     if (!message && client->link) {
         on_link_lost(client, NULL);
     } else if (!message) {
@@ -287,6 +292,16 @@ void client_ask_trace(Client *client, WarpChoice warp)
         g_ptr_array_remove_range(tracings, 0, tracings->len - 1);
     if (ready_channel(client))
         channel_send(ready_channel(client), message_new("trace", client->id, &warp_choice_type, &warp));
+}
+
+void client_ask(Client *client, Message *question)
+{
+    if (ready_channel(client)) {
+        channel_send(ready_channel(client), question);
+        return;
+    }
+    message_free(question);
+    client->handlers.answer(client->handlers.data, NULL);
 }
 
 Report *client_take_report(Client *client)

@@ -2,6 +2,7 @@
 // if that dies. No call blocks: answers come through GLib's default main context.
 #pragma once
 
+#include "runtime/report/message.h"
 #include "runtime/report/report.h"
 #include "runtime/report/request.h"
 
@@ -14,6 +15,8 @@ typedef struct {
     void *data;
     // The terminal is not free, so what Request.via's command asks must come through client_question.
     bool takes_questions;
+    // To client_ask; NULL if the engine has ended, so that none will come.
+    void (*answer)(void *data, const Message *answer);
 } ClientHandlers;
 
 Client *client_new(ClientHandlers handlers);
@@ -29,6 +32,8 @@ void client_ask_page(Client *client, const char *buffer, int64_t first, int coun
 // Has the run made again on the CPU device, if it was counted, to follow a warp. The answer is added to the
 // report's tracings, of which only the last is kept until then.
 void client_ask_trace(Client *client, WarpChoice warp);
+// Takes over one of the questions in runtime/results/questions.h.
+void client_ask(Client *client, Message *question);
 // Takes the newest report away, to keep it past the next submit; nothing more is heard of its request.
 Report *client_take_report(Client *client);
 

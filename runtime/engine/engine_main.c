@@ -13,6 +13,7 @@
 #include "runtime/engine/workers.h"
 #include "runtime/remote/mirror.h"
 #include "runtime/report/wording.h"
+#include "runtime/results/questions.h"
 
 enum { CPU_TIMEOUT_FACTOR = 6, COMPILE_TIMEOUT_FACTOR = 6, SHORTEST_COMPILE_LIMIT_SECONDS = 5 };
 
@@ -40,6 +41,7 @@ static struct {
     const guint8 *results;
     GError *mirror_error; // for the request that follows
     GPtrArray *kept;      // of StoredBuffer
+    int64_t runs_kept;
 } engine;
 
 static void task_free(Task *task)
@@ -290,6 +292,7 @@ static void on_run_done(RunOutcome *outcome)
         return;
     g_ptr_array_unref(engine.kept);
     engine.kept = g_ptr_array_ref(outcome->kept);
+    engine.runs_kept++;
     store_trim(engine.store, engine.store_half, engine.kept);
     engine.store_half = !engine.store_half;
 }
@@ -317,8 +320,11 @@ static gboolean end_engine(void *data G_GNUC_UNUSED)
 
 static void on_client_message(void *data G_GNUC_UNUSED, const Message *message)
 {
+    Message *answer = message ? results_answer(engine.results, engine.kept, engine.runs_kept, message) : NULL;
     if (!message) {
         end_engine(NULL);
+    } else if (answer) {
+        channel_send(engine.client, answer);
     } else if (mirror_receive(message, engine.mirror_error ? NULL : &engine.mirror_error)) {
         return;
     } else if (message_is(message, "ping")) {

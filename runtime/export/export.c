@@ -135,7 +135,7 @@ static void write_includes(GString *out, const char *code)
                                            {"", "cstdlib"},
                                            {"memset(", "cstring"},
                                            {"std::map", "map"},
-                                           {"std::unique_ptr", "memory"},
+
                                            {"std::this_thread", "thread"},
                                            {"std::i", "type_traits"},
                                            {"std::vector", "vector"}};

@@ -155,8 +155,8 @@ template <class T> bool all_match(const char *label, Pair<T> *on_gpu, size_t cou
 //# print_buffer
 template <class T> void print_buffer(const char *name, const T *buffer, size_t count)
 {
-    std::unique_ptr<T[]> values(new T[count]);
-    CHECK(cudaMemcpy(values.get(), buffer, count * sizeof(T), cudaMemcpyDefault));
+    T *values = new T[count];
+    CHECK(cudaMemcpy(values, buffer, count * sizeof(T), cudaMemcpyDefault));
     double sum = 0;
     printf("%s:", name);
     for (size_t i = 0; i < count; i++) {
@@ -165,4 +165,5 @@ template <class T> void print_buffer(const char *name, const T *buffer, size_t c
             printf(" %.9g", double(values[i]));
     }
     printf("%s, mean %.12g\n", count > 8 ? " ..." : "", sum / count);
+    delete[] values;
 }

@@ -39,6 +39,8 @@ static bool find_failures(Runner *runner, const Action *action, Sweep sweep, Exp
             g_ptr_array_add(expectation->mismatches, mismatch);
         }
     }
+    if (expectation->failed)
+        g_hash_table_insert(runner->failures, (void *)action->routine->target, g_bytes_new(bits, bytes));
     return true;
 }
 

@@ -179,6 +179,8 @@ static void keep_results(Runner *runner, guint8 *store, RunOutcome *outcome)
         ops_doing(runner->ops, allocation->line, "reading the results");
         bool was_poisoned = !buffer->variable && !buffer->step->value.text && !buffer->step->file;
         keeper_add(&keeper, runner->ops, allocation, buffer->type, buffer->rows, was_poisoned);
+        if (g_hash_table_contains(runner->failures, buffer))
+            keeper_add_failures(&keeper, g_hash_table_lookup(runner->failures, buffer));
     }
     outcome->has_results = !ops_fault(runner->ops);
 }
@@ -204,8 +206,9 @@ void plan_run(Ops *ops, const PlanJob *job, DeviceModule *module, DeviceModule *
     g_autofree Stream **streams = g_new0(Stream *, schedule->streams->len);
     g_autofree Event **events = g_new0(Event *, schedule->events->len);
     g_autofree LoadedRoutine *routines = g_new0(LoadedRoutine, schedule->routines->len);
-    Runner runner = {ops,         job,       schedule, module, plan_module,
-                     allocations, stand_ins, streams,  events, routines};
+    g_autoptr(GHashTable) failures = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
+    Runner runner = {ops,       job,     schedule, module,   plan_module,         allocations,
+                     stand_ins, streams, events,   routines, .failures = failures};
 
     bool going = prepare(&runner);
     for (guint i = 0; going && i < schedule->actions->len; i++)

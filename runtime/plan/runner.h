@@ -24,6 +24,7 @@ typedef struct {
     Stream **streams;
     Event **events;
     LoadedRoutine *routines;
+    GHashTable *failures; // from a PlanBuffer to the bits of its last expect that failed
 } Runner;
 
 // Each returns false if the plan cannot go on.

@@ -125,6 +125,8 @@ DEFINE_RECORD(BufferInfo, buffer_info,
     FIELD(BufferInfo, compared, BOOL, PRIVATE),
     FIELD(BufferInfo, changed, INT64, PRIVATE),
     FIELD(BufferInfo, first_changed, INT64, PRIVATE),
+    FIELD(BufferInfo, element_size, INT, PRIVATE),
+    FIELD(BufferInfo, parts, TEXTS, PRIVATE),
     FIELD(BufferInfo, kept, INT64, PRIVATE))
 
 DEFINE_RECORD(ApiCall, api_call,

@@ -155,6 +155,8 @@ typedef struct BufferInfo {
     int64_t changed; // elements that differ from that one's
     int64_t first_changed;
     int64_t kept; // elements that can be paged through
+    int element_size;
+    GStrv parts; // the names of an element's numbers: "", or ".x" and so on
 } BufferInfo;
 DECLARE_RECORD(BufferInfo, buffer_info)
 

@@ -14,6 +14,11 @@ Keeper keeper_start(guint8 *store, int half, const GPtrArray *previous, GPtrArra
     return (Keeper){store, half * STORE_HALF_BYTES, half * STORE_HALF_BYTES + room, previous, kept};
 }
 
+static void take_room(Keeper *keeper, int64_t bytes)
+{
+    keeper->next += (bytes + STORE_ALIGNMENT - 1) / STORE_ALIGNMENT * STORE_ALIGNMENT;
+}
+
 static StoredBuffer *reserve(Keeper *keeper, const Allocation *allocation, const ElementType *type)
 {
     StoredBuffer *stored = stored_buffer_new();
@@ -24,7 +29,7 @@ static StoredBuffer *reserve(Keeper *keeper, const Allocation *allocation, const
     stored->offset = keeper->next;
     int64_t fits = MAX(keeper->end - keeper->next, 0) / type->size;
     stored->kept = fits >= stored->count ? stored->count : fits / 4 * 4;
-    keeper->next += (stored->kept * type->size + STORE_ALIGNMENT - 1) / STORE_ALIGNMENT * STORE_ALIGNMENT;
+    take_room(keeper, stored->kept * type->size);
     EACH (StoredBuffer, before, keeper->previous) {
         if (g_str_equal(before->name, stored->name) && g_str_equal(before->type.name, type->name) &&
             before->type.size == type->size && before->count == stored->count) {
@@ -49,6 +54,8 @@ static BufferInfo *describe(const Allocation *allocation, const StoredBuffer *st
     info->line = allocation->line;
     info->count = stored->count;
     info->kept = stored->kept;
+    info->element_size = stored->type.size;
+    info->parts = element_type_parts(&stored->type);
     info->compared = stored->previous_kept == stored->count;
     int64_t columns = stored->count / MAX(rows, 1);
     double shape[] = {(double)rows, (double)columns};
@@ -82,6 +89,18 @@ void keeper_add(Keeper *keeper, Ops *ops, const Allocation *allocation, const El
     summary_finish(summary, info);
     g_ptr_array_add(ops_lock_news(ops)->buffers, info);
     ops_unlock_news(ops);
+}
+
+void keeper_add_failures(Keeper *keeper, GBytes *bits)
+{
+    StoredBuffer *stored = keeper->kept->pdata[keeper->kept->len - 1];
+    int64_t size = (int64_t)g_bytes_get_size(bits);
+    if (size > keeper->end - keeper->next)
+        return;
+    memcpy(keeper->store + keeper->next, g_bytes_get_data(bits, NULL), size);
+    stored->has_failures = true;
+    stored->failures_offset = keeper->next;
+    take_room(keeper, size);
 }
 
 void keeper_warm_up(guint8 *store)

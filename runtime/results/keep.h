@@ -17,3 +17,5 @@ Keeper keeper_start(guint8 *store, int half, const GPtrArray *previous, GPtrArra
 // `rows` is 0 for one dimension. All work on the buffer must have finished.
 void keeper_add(Keeper *keeper, Ops *ops, const Allocation *allocation, const ElementType *type, int64_t rows,
                 bool may_be_unwritten);
+// For the buffer just added: a bit for each element, set where it failed an expect.
+void keeper_add_failures(Keeper *keeper, GBytes *bits);

@@ -17,6 +17,8 @@ DEFINE_RECORD(StoredBuffer, stored_buffer,
     FIELD(StoredBuffer, kept, INT64),
     FIELD(StoredBuffer, previous_offset, INT64),
     FIELD(StoredBuffer, previous_kept, INT64),
+    FIELD(StoredBuffer, has_failures, BOOL),
+    FIELD(StoredBuffer, failures_offset, INT64),
     FIELD(StoredBuffer, may_be_unwritten, BOOL))
 // clang-format on
 
@@ -36,18 +38,70 @@ guint8 *store_map(int store)
 void store_trim(int store, int half, const GPtrArray *buffers)
 {
     int64_t used_to = half * STORE_HALF_BYTES, end = used_to + STORE_HALF_BYTES;
-    EACH (StoredBuffer, buffer, buffers)
+    EACH (StoredBuffer, buffer, buffers) {
         used_to = MAX(used_to, buffer->offset + buffer->kept * buffer->type.size);
+        if (buffer->has_failures)
+            used_to = MAX(used_to, buffer->failures_offset + (buffer->count + 63) / 64 * 8);
+    }
     if (used_to < end)
         fallocate(store, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, used_to, end - used_to);
 }
 
+ElementType *store_view_type(const char *name, int element_size)
+{
+    const struct {
+        const char *name;
+        int size, count;
+        ScalarKind kind;
+    } others[] = {
+        {"hex", MIN(element_size & -element_size, element_size == 8 ? 8 : 4), 1, SCALAR_OPAQUE},
+        {"half", 2, 1, SCALAR_HALF},
+        {"bfloat16", 2, 1, SCALAR_BFLOAT},
+        {"signed char", 1, 1, SCALAR_SIGNED},
+        {"uchar3", 1, 3, SCALAR_UNSIGNED},
+        {"uchar4", 1, 4, SCALAR_UNSIGNED},
+        {"float2", 4, 2, SCALAR_REAL},
+        {"float3", 4, 3, SCALAR_REAL},
+        {"float4", 4, 4, SCALAR_REAL},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
+        if (!g_str_equal(others[i].name, name) || others[i].size < 1)
+            continue;
+        ElementType *type = element_type_new();
+        type->size = others[i].size * others[i].count;
+        for (int k = 0; k < others[i].count; k++)
+            element_type_add(type, others[i].count > 1 ? (char[]){'.', "xyzw"[k & 3], 0} : "",
+                             k * others[i].size, others[i].size, others[i].kind);
+        return type;
+    }
+    return element_type_built_in(name);
+}
+
+StoredBuffer *store_view(const GPtrArray *buffers, const char *name)
+{
+    g_auto(GStrv) words = g_strsplit(name && *name ? name : " ", STORE_VIEW_MARK, 2);
+    EACH (StoredBuffer, buffer, buffers) {
+        if (g_strcmp0(buffer->name, name) == 0)
+            return record_copy(&stored_buffer_type, buffer);
+        g_autoptr(ElementType) type = words[1] && g_str_equal(buffer->name, words[0])
+                                          ? store_view_type(words[1], buffer->type.size)
+                                          : NULL;
+        if (!type)
+            continue;
+        StoredBuffer view = {.type = *type,
+                             .offset = buffer->offset,
+                             .kept = buffer->kept * buffer->type.size / type->size,
+                             .previous_offset = buffer->previous_offset,
+                             .previous_kept = buffer->previous_kept * buffer->type.size / type->size,
+                             .may_be_unwritten = buffer->may_be_unwritten};
+        return record_copy(&stored_buffer_type, &view);
+    }
+    return NULL;
+}
+
 void store_read_page(const guint8 *store, const GPtrArray *buffers, Page *page)
 {
-    const StoredBuffer *buffer = NULL;
-    EACH (StoredBuffer, candidate, buffers)
-        if (g_strcmp0(candidate->name, page->buffer) == 0)
-            buffer = candidate;
+    g_autoptr(StoredBuffer) buffer = store_view(buffers, page->buffer);
     int64_t available = buffer && store && page->first >= 0 ? buffer->kept - page->first : 0;
     page->count = (int)CLAMP(MIN(available, page->count), 0, MAX_PAGE_ELEMENTS);
     page->values = g_new0(char *, page->count + 1);

@@ -92,7 +92,7 @@ char *number_text(ScalarKind kind, int size, const void *bytes)
     uint64_t bits = 0;
     memcpy(&bits, bytes, MIN(size, 8));
     if (kind == SCALAR_OPAQUE && size <= 8)
-        return g_strdup_printf("0x%" PRIx64, bits);
+        return g_strdup_printf("0x%0*" PRIx64, 2 * size, bits);
     if (kind == SCALAR_OPAQUE) {
         GString *text = g_string_new("bytes ");
         for (int i = 0; i < MIN(size, OPAQUE_BYTES_SHOWN); i++)

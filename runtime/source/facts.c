@@ -67,6 +67,14 @@ void element_type_add(ElementType *type, const char *name, int offset, int size,
     g_ptr_array_add(type->components, component);
 }
 
+GStrv element_type_parts(const ElementType *type)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    EACH (Component, component, type->components)
+        g_strv_builder_add(names, component->name);
+    return g_strv_builder_end(names);
+}
+
 ElementType *element_type_built_in(const char *code)
 {
     static const struct {

@@ -61,4 +61,6 @@ const Variable *facts_variable(const Facts *facts, const char *name);
 
 // For the types that need no compiler, such as "unsigned char"; NULL for any other.
 ElementType *element_type_built_in(const char *code);
+// The names of its components.
+GStrv element_type_parts(const ElementType *type);
 void element_type_add(ElementType *type, const char *name, int offset, int size, ScalarKind kind);

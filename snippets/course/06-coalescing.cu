@@ -2,7 +2,7 @@
 // Both launches read n floats. Memory comes in sectors of 32 bytes,
 // so at a stride of 8 a warp fetches 32 sectors in place of 4.
 // Compare them in Timings on a GPU. Try strides of 2, 4 and 16.
-//@ let n = on_gpu ? 1 << 22 : 1 << 14
+//@ let n = on_gpu ? 1 << 23 : 1 << 14
 //@ let stride = 8
 //@ buffer float x[n * stride] = i % 1024
 //@ buffer float near[n]

@@ -1,11 +1,11 @@
 // reduce_shuffle: a sum, step 4 of 4: registers and warp shuffles.
 // Each thread first sums many elements. A warp then folds its 32 sums
-// with no shared memory and no barrier, and reading x is most of the
-// time that is left. Try cover(n) as the grid, and see its cost.
+// with no shared memory and no barrier. Try cover(n) as the grid,
+// where every warp goes to the total with only 32 elements.
 //@ let n = on_gpu ? 1 << 24 : 1 << 16
 //@ buffer float x[n] = i % 2
 //@ buffer float total[1] = 0
-//@ launch sum<<<4 * sm_count, 256>>>(x, total, n)
+//@ launch sum<<<8 * sm_count, 256>>>(x, total, n)
 //@ expect total == n / 2
 __global__ void sum(const float *x, float *total, int n)
 {

@@ -5,7 +5,10 @@ static const Report *run_edited(Session *session, const char *name, const char *
 {
     g_autofree char *text = lesson_text(name, before, after);
     g_test_message("%s %s", name, before ? after : "");
-    return session_run(session, text);
+    // A GPU that is asked for by number refuses code for another.
+    session_submit(session, (Request){ACTION_RUN, .source = text,
+                                      .device = strstr(text, "@ options -arch") ? "auto" : NULL});
+    return session_wait(session, STAGE_DONE);
 }
 
 static void assert_has_finding(const Report *report, const char *kind, const char *part)
@@ -28,7 +31,9 @@ static void check_group(const char *group)
         const Fault *fault = lesson_fault(snippet->name);
         const Report *report = run_edited(session, snippet->name, NULL, NULL);
         if (fault) {
-            assert_has_finding(report, fault->kind, fault->message);
+            // A GPU says nothing of a texture that is read the wrong way.
+            if (!g_str_equal(fault->kind, "texture") || g_str_equal(test_device(), "cpu"))
+                assert_has_finding(report, fault->kind, fault->message);
             report = run_edited(session, snippet->name, fault->before, fault->after);
         }
         assert_clean(report);
@@ -71,6 +76,11 @@ TEST(claims, "/both/snippets/show-what-their-opening-lines-say")
     g_autoptr(Session) session = session_new();
     const Report *report = run_edited(session, "hello", NULL, NULL);
     assert_contains(report->output->str, "thread 3 of block 1 is number 7\n");
+
+    assert_contains(run_edited(session, "stale_memory", NULL, NULL)->output->str, "2048: 12 squared is 144");
+    g_assert_null(strstr(run_edited(session, "texture_fetch", NULL, NULL)->output->str, "20 30"));
+    assert_contains(run_edited(session, "texture_fetch", "= tex1D<", "= tex1Dfetch<")->output->str,
+                    "10 20 30 40");
 
     report = run_edited(session, "occupancy", NULL, NULL);
     const Occupancy *full = &ITEM(Launch, report->launches, 0)->occupancy;

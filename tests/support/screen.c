@@ -169,6 +169,11 @@ void screen_click(Screen *screen, const char *text)
     TMUX(screen, "send-keys", "-l", press);
 }
 
+void screen_allow_clipboard(Screen *screen)
+{
+    TMUX(screen, "set", "-g", "set-clipboard", "on");
+}
+
 void screen_resize(Screen *screen, int columns, int rows)
 {
     g_autofree char *width = g_strdup_printf("%d", columns), *height = g_strdup_printf("%d", rows);

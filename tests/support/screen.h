@@ -22,6 +22,8 @@ void screen_type(Screen *screen, const char *text);
 void screen_paste(Screen *screen, const char *text);
 // Presses the mouse on the first character of the text, which must show.
 void screen_click(Screen *screen, const char *text);
+// What the program copies then shows in the state "#{buffer_sample}".
+void screen_allow_clipboard(Screen *screen);
 void screen_resize(Screen *screen, int columns, int rows);
 void screen_signal(Screen *screen, int signal_number);
 

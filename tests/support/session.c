@@ -4,6 +4,7 @@ struct Session {
     Client *client;
     const Report *report;
     Page *page;
+    Picture *picture;
 };
 
 static void on_report(void *data, const Report *report)
@@ -16,10 +17,17 @@ static void on_page(void *data, const Page *page)
     ((Session *)data)->page = record_copy(&page_type, page);
 }
 
+static void on_answer(void *data, const Message *answer)
+{
+    if (answer)
+        ((Session *)data)->picture = message_record(answer, &picture_type);
+}
+
 Session *session_new(void)
 {
     Session *session = g_new0(Session, 1);
-    session->client = client_new((ClientHandlers){.report = on_report, .page = on_page, .data = session});
+    session->client = client_new(
+        (ClientHandlers){.report = on_report, .page = on_page, .answer = on_answer, .data = session});
     return session;
 }
 
@@ -27,6 +35,7 @@ void session_free(Session *session)
 {
     client_free(session->client);
     page_free(session->page);
+    picture_free(session->picture);
     g_free(session);
 }
 
@@ -73,6 +82,16 @@ const Page *session_page(Session *session, const char *buffer, int64_t first, in
     while (!session->page)
         g_main_context_iteration(NULL, TRUE);
     return session->page;
+}
+
+const Picture *session_picture(Session *session, Picture question)
+{
+    g_clear_pointer(&session->picture, picture_free);
+    g_autoptr(GArray) none = question.numbers = g_array_new(FALSE, FALSE, sizeof(double));
+    client_ask(session->client, message_new("picture", 0, &picture_type, &question));
+    while (!session->picture)
+        g_main_context_iteration(NULL, TRUE);
+    return session->picture;
 }
 
 Report *report_for(Request request)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/engine/client.h"
+#include "runtime/results/picture.h"
 #include "tests/support/test.h"
 
 typedef struct Session Session;
@@ -18,6 +19,7 @@ const Report *session_wait(Session *session, Stage stage);
 const Report *session_wait_for_activity(Session *session, const char *activity);
 const Report *session_run(Session *session, const char *source);
 const Page *session_page(Session *session, const char *buffer, int64_t first, int count);
+const Picture *session_picture(Session *session, Picture question);
 Client *session_client(Session *session);
 
 // Each in an engine of its own.

@@ -3,6 +3,7 @@
 #include "tui/screen/commands.h"
 #include "tui/screen/launch.h"
 #include "tui/screen/repair.h"
+#include "tui/screen/viewer.h"
 
 // ^B is tmux's. ^H, ^I, ^J, ^M and ^[ are other keys' codes. ^T is kept for timing.
 // clang-format off
@@ -21,13 +22,15 @@ const Action actions[] = {
     {"Launch form", "^L Alt+3", "Choose the kernel, grid, block, stream and lets", focus_pane, SCOPE_SCREEN,
      PANE_LAUNCH, .hint = "launch"},
     {"Larger block", "Alt+= Alt+Up +", "Step the block size up", launch_step_block, SCOPE_SCREEN,
-     .argument = 1},
+     1, .applies = can_step_block},
     {"Smaller block", "Alt+- Alt+Down -", "Step the block size down", launch_step_block, SCOPE_SCREEN,
-     .argument = -1},
+     -1, .applies = can_step_block},
 
     {"Next pane", "^W", "Move the focus on", cycle_panes, SCOPE_SCREEN, 1, .hint = "pane",
      .heading = "Panes"},
     {"Zoom", "Alt+Z z", "Show only this pane, or all again", toggle_zoom,
+     .scope = SCOPE_SCREEN},
+    {"Present", "Alt+'", "Show only the source and one pane, for a projector", toggle_presenting,
      .scope = SCOPE_SCREEN},
     {"Source", "Alt+1", "Go to the editor", focus_pane, SCOPE_SCREEN, .argument = PANE_SOURCE},
     {"Limits", "Alt+2", "Go to registers, occupancy and their charts", focus_pane, SCOPE_SCREEN,
@@ -45,6 +48,27 @@ const Action actions[] = {
     {"Help", "F1 Alt+H ?", "Show the keys and the plan lines", focus_pane, SCOPE_ALWAYS, PANE_HELP,
      .hint = "help"},
 
+    {"Picture", "Alt+I p", "Show a buffer as an image or a plot", show_picture, SCOPE_SCREEN,
+     PICTURE_IMAGE, .applies = has_buffer, .heading = "Buffers"},
+    {"Histogram", "Alt+# h", "Show how its values are spread", show_picture, SCOPE_SCREEN,
+     PICTURE_HISTOGRAM, .applies = has_buffer},
+    {"Mismatches", "Alt+! m", "Show where it failed its expect", show_picture, SCOPE_SCREEN,
+     PICTURE_FAILURES, .applies = has_buffer},
+    {"Hex", "Alt+% x", "Show its bytes in hex, or its values again", toggle_hex, SCOPE_SCREEN,
+     .applies = has_buffer},
+    {"As type", "Alt+: t", "Read its bytes as another type", ask_type, SCOPE_SCREEN,
+     .applies = has_buffer},
+    {"Save buffer", "Alt+$ s", "Write it to a .npy or raw file", ask_save_buffer, SCOPE_SCREEN,
+     .applies = has_buffer},
+    {"Next buffer", "Alt+) b", "Show the next buffer", show_next_buffer, SCOPE_SCREEN,
+     .applies = is_viewing},
+    {"Next component", "Alt+( c", "Picture another field, or the colours", show_next_part, SCOPE_SCREEN,
+     .applies = is_picturing},
+    {"Magnify", "Alt+= + =", "Go closer to the picture", zoom_picture, SCOPE_SCREEN,
+     1, .applies = is_picturing},
+    {"Reduce", "Alt+- -", "Go back from the picture", zoom_picture, SCOPE_SCREEN,
+     -1, .applies = is_picturing},
+
     {"Save", "^S", "Write the text to its file", save_file, SCOPE_SCREEN, .hint = "save", .heading = "Files"},
     {"Save as", "Alt+S", "Write the text to another file", save_file, SCOPE_SCREEN, .argument = true},
     {"Lessons", "Alt+G", "Search the gallery of snippets and exercises", show_gallery, SCOPE_SCREEN,
@@ -53,6 +77,8 @@ const Action actions[] = {
     {"New", "Alt+N", "Start from an empty text", new_file, .scope = SCOPE_SCREEN},
     {"Reload", "Alt+E", "Take the file as it is on disk; undo goes back", reload_file, .scope = SCOPE_SCREEN},
     {"Recover", "Alt+U", "Look for unsaved work that was left behind", ask_recover, .scope = SCOPE_SCREEN},
+    {"Copy post", "Alt+C", "Copy the source and its report, for a forum", copy_post, .scope = SCOPE_SCREEN},
+    {"Copy program", "Alt+Y", "Export a stand-alone program to the clipboard", copy_program, .scope = SCOPE_SCREEN},
     {"Quit", "^Q", "Leave, with a question if there is unsaved work", quit, SCOPE_ALWAYS, .hint = "quit"},
 
     {"Undo", "^Z", "Take back the last edit", travel_history, SCOPE_FOCUS, -1, .hint = "undo",

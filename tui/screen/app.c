@@ -2,9 +2,11 @@
 
 #include "runtime/source/launch_sites.h"
 #include "tui/options.h"
-#include "tui/screen/dialog.h"
+#include "tui/screen/commands.h"
 #include "tui/screen/launch.h"
 #include "tui/screen/questions.h"
+#include "tui/screen/terminal.h"
+#include "tui/screen/viewer.h"
 
 #define NO_STATE G_MAXUINT64
 
@@ -12,6 +14,7 @@ static gboolean paint_now(void *data)
 {
     App *app = data;
     app->paint_source = 0;
+    notice_export(app);
     app_settle(app);
     return G_SOURCE_REMOVE;
 }
@@ -28,6 +31,14 @@ static void pass_on_notice(void *app, Style style, const char *message)
 {
     app_say(app, style, "%s", message);
     paint_soon(app);
+}
+
+static void take_answer(void *data, const Message *answer)
+{
+    App *app = data;
+    viewer_take_answer(app, answer);
+    if (!app->viewer->saver || !answer || !message_is(answer, "chunk"))
+        paint_soon(app);
 }
 
 static void reset_views(App *app)
@@ -50,6 +61,7 @@ void app_open(App *app, Source *source)
     app->plan_state = app->submitted_state = NO_STATE;
     app->launch = 0;
     app->focus = PANE_SOURCE;
+    app->companion = PANE_RESULTS;
     runs_forget(app->runs);
     reset_views(app);
     app_plan(app);
@@ -60,6 +72,8 @@ App *app_new(const Request *settings, Source *source)
     App *app = g_new(App, 1);
     *app = (App){.settings = record_copy(&request_type, settings), .live = true, .tab = PANE_LIMITS};
     app->runs = runs_new(paint_soon, app);
+    app->runs->answered = take_answer;
+    app->viewer = viewer_new();
     app_open(app, source);
     return app;
 }
@@ -77,7 +91,7 @@ void app_free(App *app)
     g_free(app->message);
     g_free(app->clipboard);
     g_free(app->needle);
-    g_free(app->buffer_name);
+    viewer_free(app->viewer);
     g_free(app);
 }
 
@@ -103,8 +117,18 @@ const Plan *app_plan(App *app)
     return app->plan;
 }
 
+Layout app_layout(const App *app)
+{
+    Area screen = terminal_area();
+    return app->presenting && !app->zoomed
+               ? layout_for_presenting(screen.width, screen.height, app->focus, app->companion)
+               : layout_for(screen.width, screen.height, app->focus, app->tab, app->zoomed);
+}
+
 void app_focus(App *app, PaneId pane)
 {
+    if (pane != PANE_SOURCE)
+        app->companion = pane;
     if (app->focus < FIRST_PAGE)
         app->focus_under_page = app->focus;
     if (pane_is_tab(pane))
@@ -134,6 +158,7 @@ void app_submit(App *app, RequestAction action)
     Request request = request_for(app->settings, action, app->document->source, text_bytes(text));
     request.checks_after = true;
     app->submitted_state = text_state(text);
+    app->awaits_export = false;
     runs_submit(app->runs, &request);
 }
 

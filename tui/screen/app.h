@@ -9,6 +9,7 @@
 #include "tui/view/sheet.h"
 
 typedef struct Dialog Dialog;
+typedef struct Viewer Viewer;
 
 // Where a pane is scrolled to. Each pane says what it counts in.
 typedef struct {
@@ -33,14 +34,17 @@ typedef struct {
     PaneId focus, focus_under_page;
     PaneId tab; // the one in the place of Limits
     bool zoomed;
+    bool presenting; // only the source shows, and `companion`
+    PaneId companion;
     Dialog *dialog; // takes the keys while there is one
     char *message;  // shown until the next key
     Style message_style;
     guint paint_source;
 
     char *clipboard;
-    char *needle;      // the last text searched for
-    char *buffer_name; // of the buffer that the Values page shows
+    char *needle; // the last text searched for
+    Viewer *viewer;
+    bool awaits_export; // the newest request is one, for the clipboard
     bool quitting;
 } App;
 
@@ -57,6 +61,7 @@ Editor *app_editor(const App *app);
 const Plan *app_plan(App *app);
 // Takes over the source, and drops unsaved edits without a question.
 void app_open(App *app, Source *source);
+Layout app_layout(const App *app);
 void app_focus(App *app, PaneId pane);
 // Puts the cursor at a finding's place.
 void app_go_to(App *app, int line, int column);

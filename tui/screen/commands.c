@@ -115,7 +115,19 @@ void cycle_panes(App *app, int direction)
 
 void toggle_zoom(App *app, int unused G_GNUC_UNUSED)
 {
-    app->zoomed ^= app->focus < FIRST_PAGE;
+    app->zoomed ^= app->focus < FIRST_PAGE || app->presenting;
+}
+
+void toggle_presenting(App *app, int unused G_GNUC_UNUSED)
+{
+    app->presenting = !app->presenting;
+    app->zoomed = false;
+}
+
+// A picture has the same keys for zooming.
+bool can_step_block(const App *app)
+{
+    return app->focus != PANE_PICTURE;
 }
 
 void move_in_focus(App *app, int motion)

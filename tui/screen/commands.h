@@ -1,7 +1,7 @@
 // The handlers in the action table, by the file that has them.
 #pragma once
 
-#include "tui/screen/app.h"
+#include "tui/screen/dialog.h"
 
 // commands.c
 enum { MOTION_EXTENDS = 0x100 }; // added to a Motion when Shift is held
@@ -19,6 +19,8 @@ void move_in_focus(App *app, int motion);
 void press_enter(App *app, int unused);
 void press_tab(App *app, int direction);
 void go_back(App *app, int unused);
+void toggle_presenting(App *app, int unused);
+bool can_step_block(const App *app);
 bool can_stop(const App *app);
 bool has_offer(const App *app);
 
@@ -51,6 +53,14 @@ void offer_recovery(App *app);
 // Takes over the source, and asks first if there is unsaved work.
 void open_source(App *app, Source *source);
 char *with_home_expanded(const char *typed);
+// A question that `y` answers with yes; `state` is such as "exists".
+Dialog *ask_overwrite(App *app, DialogAccept accept, const char *path, const char *state);
+
+// sharing.c
+void copy_post(App *app, int unused);
+void copy_program(App *app, int unused);
+// Copies the program once it has come.
+void notice_export(App *app);
 
 // gallery.c
 void show_gallery(App *app, int unused);

@@ -83,6 +83,14 @@ static void answer_overwrite(App *app, Dialog *dialog, const Choice *choice)
         save_and_finish(app, g_steal_pointer(&dialog->data));
 }
 
+Dialog *ask_overwrite(App *app, DialogAccept accept, const char *path, const char *state)
+{
+    Dialog *dialog = dialog_question(app, DIALOG_BOX, accept, "%s %s. Overwrite it?", path, state);
+    dialog_add_choice(dialog, "n", "Leave it", NULL, NULL);
+    dialog_add_choice(dialog, "y", "Overwrite", NULL, NULL);
+    return dialog;
+}
+
 static void save_to(App *app, const char *path, Errand *errand)
 {
     errand->path = g_canonicalize_filename(path, NULL);
@@ -91,10 +99,8 @@ static void save_to(App *app, const char *path, Errand *errand)
         return;
     }
     bool own = g_strcmp0(errand->path, app->document->source->path) == 0;
-    Dialog *dialog = dialog_question(app, DIALOG_BOX, answer_overwrite, "%s %s. Overwrite it?", errand->path,
-                                     own ? "has changed on disk" : "exists");
-    dialog_add_choice(dialog, "n", "Leave it", NULL, NULL);
-    dialog_add_choice(dialog, "y", "Overwrite", NULL, NULL);
+    Dialog *dialog =
+        ask_overwrite(app, answer_overwrite, errand->path, own ? "has changed on disk" : "exists");
     hand_to(dialog, errand);
 }
 

@@ -66,3 +66,20 @@ Layout layout_for(int width, int height, PaneId focus, PaneId tab, bool zoomed)
     panes[PANE_SOURCE] = rest;
     return layout;
 }
+
+Layout layout_for_presenting(int width, int height, PaneId focus, PaneId companion)
+{
+    enum { SOURCE_WIDTH = 76, NARROWEST_COMPANION = 30 };
+    if (width < NARROWEST_COLUMN || height < LOWEST_ABREAST)
+        return layout_for(width, height, focus, companion, true);
+    Layout layout = {0};
+    Area rest = {1, 2, width - 2, height - 4};
+    if (companion == PANE_LAUNCH)
+        layout.panes[companion] = take_bottom(&rest, 1);
+    else if (rest.width > SOURCE_WIDTH + NARROWEST_COMPANION)
+        layout.panes[companion] = take_right(&rest, MIN(rest.width - SOURCE_WIDTH - 1, rest.width / 2));
+    else
+        layout.panes[companion] = take_bottom(&rest, rest.height * 2 / 5);
+    layout.panes[PANE_SOURCE] = rest;
+    return layout;
+}

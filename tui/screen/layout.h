@@ -15,6 +15,7 @@ typedef enum {
     FIRST_PAGE = TILED_PANES,
     // Pages, which only ever fill the screen.
     PANE_VALUES = FIRST_PAGE,
+    PANE_PICTURE,
     PANE_OUTPUT,
     PANE_STANDARD_ERROR,
     PANE_CALLS,
@@ -34,6 +35,8 @@ typedef struct {
 
 // `tab` is the one in the place of Limits, which must be the focus if that is a tab.
 Layout layout_for(int width, int height, PaneId focus, PaneId tab, bool zoomed);
+// For a projector: the source and one other pane, one of which has the focus.
+Layout layout_for_presenting(int width, int height, PaneId focus, PaneId companion);
 
 static inline bool pane_is_tab(PaneId pane)
 {

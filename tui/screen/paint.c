@@ -131,7 +131,7 @@ static void draw_message(const App *app, int width, int bottom)
 void app_paint(App *app)
 {
     Area screen = terminal_area(), bar = {0, screen.height - 1, screen.width, 1};
-    app->layout = layout_for(screen.width, screen.height, app->focus, app->tab, app->zoomed);
+    app->layout = app_layout(app);
     terminal_begin_frame();
     draw_title_bar(app, (Area){0, 0, screen.width, 1});
     frame_draw(app->layout.panes, PANE_COUNT, (int)app->focus);

@@ -86,6 +86,12 @@ static void take_page(void *data, const Page *page)
     runs->changed(runs->data);
 }
 
+static void pass_on_answer(void *data, const Message *answer)
+{
+    Runs *runs = data;
+    runs->answered(runs->data, answer);
+}
+
 Runs *runs_new(void (*changed)(void *data), void *data)
 {
     Runs *runs = g_new(Runs, 1);
@@ -135,8 +141,11 @@ void runs_submit(Runs *runs, const Request *request)
     runs->repeats_program = (request->action == ACTION_LIVE || request->action == ACTION_INFO) &&
                             g_strcmp0(runs->source, runs->program_source) == 0;
     if (!runs->client)
-        runs->client = client_new((ClientHandlers){
-            .report = take_report, .page = take_page, .takes_questions = true, .data = runs});
+        runs->client = client_new((ClientHandlers){.report = take_report,
+                                                   .page = take_page,
+                                                   .answer = pass_on_answer,
+                                                   .takes_questions = true,
+                                                   .data = runs});
     runs->busy = true;
     runs->progress_timer = g_timeout_add(SLOW_AFTER_MS, show_progress, runs);
     client_submit(runs->client, request);

@@ -25,6 +25,7 @@ typedef struct {
     bool page_asked;
     int64_t page_end;
     void (*changed)(void *data);
+    void (*answered)(void *data, const Message *answer); // as ClientHandlers.answer
     void *data;
 } Runs;
 

@@ -15,6 +15,7 @@
 static SCREEN *screen;
 static int errors_before = -1;
 static struct termios settings_before;
+static bool has_shades;
 static attr_t attributes[STYLE_COUNT];
 static struct {
     bool shown;
@@ -54,7 +55,7 @@ static void choose_attributes(void)
 {
     bool coloured = colour_is_wanted() && has_colors() && start_color() == OK && use_default_colors() == OK;
     // Terminals with direct colour number theirs differently.
-    bool has_shades = coloured && COLORS == 256;
+    has_shades = coloured && COLORS == 256;
     for (int style = 0; style < STYLE_COUNT; style++) {
         Look look = style_look(style);
         attributes[style] = (look.bold ? A_BOLD : 0) | (look.dim && !has_shades ? A_DIM : 0);
@@ -140,7 +141,7 @@ void terminal_draw(Area area, int y, const Row *row, int skip)
     const Glyph *glyphs = (const Glyph *)row->glyphs->data;
     int column = -skip;
     for (guint i = 0; i < row->glyphs->len && column + glyphs[i].width <= area.width; i++) {
-        if (column >= 0 && glyphs[i].width) {
+        if (column >= 0 && glyphs[i].width && glyphs[i].code) {
             wchar_t characters[CCHARW_MAX + 1] = {(wchar_t)glyphs[i].code};
             for (guint k = 1; k < CCHARW_MAX && i + k < row->glyphs->len && !glyphs[i + k].width; k++)
                 characters[k] = (wchar_t)glyphs[i + k].code;
@@ -151,6 +152,20 @@ void terminal_draw(Area area, int y, const Row *row, int skip)
         }
         column += glyphs[i].width;
     }
+}
+
+void terminal_draw_pixels(int x, int y, Pixel upper, Pixel lower)
+{
+    bool halves =
+        has_shades && g_get_charset(NULL) && upper.colour != lower.colour && upper.colour != DEFAULT_COLOUR;
+    int pair = !has_shades ? -1
+               : halves    ? alloc_pair(upper.colour, lower.colour)
+                           : alloc_pair(DEFAULT_COLOUR, upper.colour);
+    wchar_t characters[] = {pair < 0 ? (wchar_t)upper.shade : halves ? L'▀' : L' ', 0};
+    pair = MAX(pair, 0);
+    cchar_t cell;
+    setcchar(&cell, characters, A_NORMAL, 0, &pair);
+    mvadd_wch(y, x, &cell);
 }
 
 void terminal_blank(Area area)
@@ -179,12 +194,13 @@ void terminal_end_frame(void)
         curs_set(1);
 }
 
-void terminal_copy(const char *text)
+bool terminal_copy(const char *text)
 {
     enum { MOST_THAT_TERMINALS_TAKE = 74000 };
     if (strlen(text) > MOST_THAT_TERMINALS_TAKE)
-        return;
+        return false;
     g_autofree char *encoded = g_base64_encode((const guchar *)text, strlen(text));
     g_autofree char *sequence = g_strconcat("\033]52;c;", encoded, "\a", NULL);
     send_control(sequence);
+    return true;
 }

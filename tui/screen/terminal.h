@@ -12,12 +12,19 @@ void terminal_follow_resize(void);
 Area terminal_area(void);
 
 void terminal_begin_frame(void);
-// Draws the row from its column `skip` on, on line `y` of the area, which it does not leave.
+// Draws the row from its column `skip` on, on line `y` of the area, which it does not leave. A glyph
+// with no code leaves its cell as it is.
 void terminal_draw(Area area, int y, const Row *row, int skip);
+// The colour is one of 256. Where there are fewer, the shade stands for it.
+typedef struct {
+    short colour;
+    char shade;
+} Pixel;
+void terminal_draw_pixels(int x, int y, Pixel upper, Pixel lower);
 void terminal_blank(Area area);
 // The cursor is hidden unless this is called for the frame.
 void terminal_show_cursor(int x, int y);
 void terminal_end_frame(void);
 
-// Offers the text to the clipboard of the machine that the user sits at.
-void terminal_copy(const char *text);
+// Offers the text to the clipboard of the machine that the user sits at. False if it is too long.
+bool terminal_copy(const char *text);

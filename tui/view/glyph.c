@@ -39,8 +39,8 @@ void text_append_visible(GString *out, const char *text, size_t length, bool for
 
 static gunichar ascii_for(gunichar character)
 {
-    static const char symbols[] = "─│┌┐└┘├┤┬┴┼▁▂▃▄▅▆▇█▒░▕┃✓✗●·…×µ◀▲▸‹›↑↓←→";
-    static const char ascii[] = "-|+++++++++_.,:-=##=.|#+x*-~xu<^><>^v<>";
+    static const char symbols[] = "─│┌┐└┘├┤┬┴┼▁▂▃▄▅▆▇█▒░▕┃✓✗●·…×µ◀▲▸‹›↑↓←→▀";
+    static const char ascii[] = "-|+++++++++_.,:-=##=.|#+x*-~xu<^><>^v<>\"";
     const char *found = g_utf8_strchr(symbols, -1, character);
     if (found)
         return ascii[g_utf8_pointer_to_offset(symbols, found)];

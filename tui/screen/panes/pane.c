@@ -8,11 +8,17 @@ const Hint page_hints[] = {{"↑↓", "scroll"}, {"Esc", "back"}, {0}};
 const Pane *pane_with_id(PaneId id)
 {
     static const Pane *const panes[PANE_COUNT] = {
-        [PANE_SOURCE] = &source_pane, [PANE_LIMITS] = &limits_pane,
-        [PANE_LAUNCH] = &launch_pane, [PANE_RESULTS] = &results_pane,
-        [PANE_ERRORS] = &errors_pane, [PANE_TIMINGS] = &timings_pane,
-        [PANE_VALUES] = &values_pane, [PANE_OUTPUT] = &output_pane,
-        [PANE_HELP] = &help_pane,     [PANE_STANDARD_ERROR] = &standard_error_pane,
+        [PANE_SOURCE] = &source_pane,
+        [PANE_LIMITS] = &limits_pane,
+        [PANE_LAUNCH] = &launch_pane,
+        [PANE_RESULTS] = &results_pane,
+        [PANE_ERRORS] = &errors_pane,
+        [PANE_TIMINGS] = &timings_pane,
+        [PANE_PICTURE] = &picture_pane,
+        [PANE_VALUES] = &values_pane,
+        [PANE_OUTPUT] = &output_pane,
+        [PANE_HELP] = &help_pane,
+        [PANE_STANDARD_ERROR] = &standard_error_pane,
         [PANE_CALLS] = &calls_pane,
     };
     return panes[id];
@@ -48,9 +54,7 @@ Area pane_text_area(Area area)
 // Keys may come between a change of layout and its paint, so the area is worked out here.
 static Area list_area(const App *app, PaneId id)
 {
-    Area screen = terminal_area();
-    return pane_text_area(
-        layout_for(screen.width, screen.height, app->focus, app->tab, app->zoomed).panes[id]);
+    return pane_text_area(app_layout(app).panes[id]);
 }
 
 static const GPtrArray *list_rows(App *app, PaneId id)

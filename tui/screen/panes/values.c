@@ -5,36 +5,19 @@
 #include "tui/screen/frame.h"
 #include "tui/screen/panes/pane.h"
 #include "tui/screen/terminal.h"
-#include "tui/view/describe.h"
+#include "tui/screen/viewer.h"
 
 enum { VALUE_GAP = 2, MOST_IN_A_ROW = 32, LARGEST_PLOT_HEIGHT = 8 };
 
-static const BufferInfo *shown_buffer(const App *app, guint *index)
-{
-    const Report *report = app->runs->results;
-    for (*index = 0; report && *index < report->buffers->len; ++*index)
-        if (g_strcmp0(((BufferInfo *)report->buffers->pdata[*index])->name, app->buffer_name) == 0)
-            return report->buffers->pdata[*index];
-    return NULL;
-}
-
-// 0 for a buffer of one dimension.
-static int64_t column_count(const BufferInfo *buffer)
-{
-    return buffer->shape->len == 2 ? (int64_t)g_array_index(buffer->shape, double, 1) : 0;
-}
-
 void values_show(App *app, const BufferInfo *buffer)
 {
-    g_free(app->buffer_name);
-    app->buffer_name = g_strdup(buffer->name);
-    app->views[PANE_VALUES] = (View){.left = 1, .selected = 1};
+    viewer_choose(app, buffer);
     app_focus(app, PANE_VALUES);
 }
 
 static char *element_label(const BufferInfo *buffer, int64_t index)
 {
-    int64_t columns = column_count(buffer);
+    int64_t columns = buffer_columns(buffer);
     return columns ? g_strdup_printf("[%" G_GINT64_FORMAT "][%" G_GINT64_FORMAT "]", index / columns,
                                      index % columns)
                    : g_strdup_printf("[%" G_GINT64_FORMAT "]", index);
@@ -43,7 +26,7 @@ static char *element_label(const BufferInfo *buffer, int64_t index)
 // A matrix's own rows, or equal parts of them; else a power of two, so that warps line up.
 static int values_in_a_row(const BufferInfo *buffer, int fitting)
 {
-    int64_t columns = column_count(buffer);
+    int64_t columns = buffer_columns(buffer);
     if (columns && columns <= fitting)
         return (int)columns;
     for (int part = fitting; columns && part > fitting / 3; part--)
@@ -108,17 +91,10 @@ static void draw_elements(App *app, const BufferInfo *buffer, Area area)
 static void draw_values(App *app, PaneId id, Area whole)
 {
     Area area = pane_text_area(whole);
-    const BufferInfo *buffer = shown_buffer(app, &(guint){0});
+    const BufferInfo *buffer = viewer_reshaped(app);
     g_autoptr(Sheet) sheet = sheet_new(area.width);
-    if (buffer) {
-        describe_buffer_in_full(sheet, app->runs->results, buffer, MIN(area.height / 5, LARGEST_PLOT_HEIGHT));
-        if (buffer->kept < buffer->count)
-            row_add(sheet_row(sheet, 2), STYLE_WARNING, "Only the first %s were kept.",
-                    counted(buffer->kept, "element").text);
-        sheet_row(sheet, 0);
-    } else {
-        row_add(sheet_row(sheet, 0), STYLE_FAINT, "The last run left no buffer named %s.", app->buffer_name);
-    }
+    viewer_describe(app, sheet, MIN(area.height / 5, LARGEST_PLOT_HEIGHT));
+    sheet_row(sheet, 0);
     int above = MIN((int)sheet->rows->len, area.height * 2 / 3);
     for (int y = 0; y < above; y++)
         terminal_draw(area, y, sheet->rows->pdata[y], 0);
@@ -137,28 +113,25 @@ static void scroll_values(App *app, PaneId id, int rows)
 
 static void move_in_values(App *app, PaneId id, Motion motion)
 {
-    guint index;
-    const GPtrArray *buffers = shown_buffer(app, &index) ? app->runs->results->buffers : NULL;
-    if (buffers && (motion == MOVE_LEFT || motion == MOVE_RIGHT))
-        values_show(app,
-                    buffers->pdata[(index + (motion == MOVE_LEFT ? buffers->len - 1 : 1)) % buffers->len]);
+    if (motion == MOVE_LEFT || motion == MOVE_RIGHT)
+        viewer_step(app, motion == MOVE_LEFT ? -1 : 1);
     else
         scroll_values(app, id, motion_rows(motion, (int)app->views[id].seen));
 }
 
 static void go_to_element(App *app, Dialog *dialog, const Choice *choice G_GNUC_UNUSED)
 {
-    const BufferInfo *buffer = shown_buffer(app, &(guint){0});
+    const BufferInfo *buffer = viewer_reshaped(app);
     char *rest;
     double index = g_ascii_strtod(dialog_text(dialog), &rest);
-    if (buffer && *rest == ',' && column_count(buffer))
-        index = index * (double)column_count(buffer) + g_ascii_strtod(rest + 1, &rest);
+    if (buffer && *rest == ',' && buffer_columns(buffer))
+        index = index * (double)buffer_columns(buffer) + g_ascii_strtod(rest + 1, &rest);
     if (!buffer || (!*rest && index >= 0 && index < (double)buffer->count)) {
         app->views[PANE_VALUES].top = buffer ? (int64_t)index : 0;
         return;
     }
     app_say(app, STYLE_ERROR, "Type an index below %s%s.", grouped(buffer->count).text,
-            column_count(buffer) ? ", or ROW,COLUMN" : "");
+            buffer_columns(buffer) ? ", or ROW,COLUMN" : "");
     app->dialog = dialog;
 }
 
@@ -167,10 +140,17 @@ void values_ask_element(App *app)
     dialog_prompt(app, DIALOG_IN_BAR, "Go to element:", "", go_to_element);
 }
 
-const Pane values_pane = {
-    "Values",
-    (const Hint[]){{"↑↓", "scroll"}, {"←→", "buffer"}, {"^G", "go to"}, {"Esc", "back"}, {0}},
-    pane_annotate_results,
-    .draw = draw_values,
-    .move = move_in_values,
-    .scroll = scroll_values};
+const Pane values_pane = {"Values",
+                          (const Hint[]){{"↑↓", "scroll"},
+                                         {"←→", "buffer"},
+                                         {"^G", "go to"},
+                                         {"p", "picture"},
+                                         {"x", "hex"},
+                                         {"t", "type"},
+                                         {"s", "save"},
+                                         {"Esc", "back"},
+                                         {0}},
+                          pane_annotate_results,
+                          .draw = draw_values,
+                          .move = move_in_values,
+                          .scroll = scroll_values};

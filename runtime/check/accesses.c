@@ -12,7 +12,8 @@ typedef struct {
     WarpState *warp;
     Shadow *shadow;
     bool is_shared;
-    Stamp stamp; // with no thread or bytes
+    bool may_lack_fence; // it is the user's volatile access to global memory, after a signal
+    Stamp stamp;         // with no thread or bytes
 } Visit;
 
 #define INLINE static inline __attribute__((always_inline))
@@ -74,7 +75,7 @@ static void conflict(const Visit *visit, ProblemKind kind, Stamp earlier, Stamp 
     problem.distance = distance_between(visit, earlier, now);
     if (is_peek(one, other) || is_peek(other, one))
         return;
-    if (one.strong && other.strong) {
+    if (one.strong && other.strong && kind != PROBLEM_UNFENCED) {
         // These are how threads signal each other. But within a warp, volatile is mostly the idiom from when
         // lanes ran in step.
         if (kind != PROBLEM_RACE || !visit->is_shared || problem.distance != SAME_WARP ||
@@ -106,6 +107,10 @@ INLINE void read_word(const Visit *visit, uint64_t word, Stamp now)
     if (write.bytes & now.bytes && !is_ordered(visit, write, now, true) &&
         !(write.agreed && visit->warp->stored_from & site_bit(write)))
         conflict(visit, PROBLEM_RACE, write, now);
+    if (visit->may_lack_fence && write.serial != now.serial && write.serial >= visit->checker->first_serial &&
+        visit->checker->sites[write.site].strong && visit->checker->sites[write.site].kind == PROBE_STORE &&
+        order_lacks_fence(visit->checker, visit->warp, write))
+        conflict(visit, PROBLEM_UNFENCED, write, now);
     if (!is_ordered(visit, last, now, false)) {
         Stamp far = stamp_at(shadow->far_reads, word);
         Distance distance = distance_between(visit, last, now);
@@ -248,6 +253,7 @@ void check_access(const ProbeAccess *access)
                    warp,
                    is_shared ? block->shared : shadow_reached(thread, access),
                    .is_shared = is_shared};
+    visit.may_lack_fence = access->strong && !is_shared && !access->at.in_library && warp->knows.last;
     visit.stamp.serial = block->serial;
     visit.stamp.time = warp->time;
     visit.stamp.site =

@@ -101,6 +101,8 @@ static const char *race_cure(const Problem *problem)
         return "Blocks run in any order, and no __syncthreads() joins them. Split the work into two "
                "launches; or, "
                "if a flag or a lock guards it, call __threadfence() before setting or releasing that.";
+    if (one.line == other.line && problem->distance == SAME_WARP)
+        return "Use an atomic such as atomicAdd, or part the reads from the writes with __syncwarp().";
     if (one.line == other.line)
         return "Use an atomic such as atomicAdd, or part the reads from the writes with __syncthreads().";
     if (problem->distance == SAME_WARP)
@@ -118,6 +120,9 @@ static void append_conflict(GString *text, const Checker *checker, const Problem
         g_string_append_printf(text, " on line %d", problem->other.site.line);
     if (problem->kind == PROBLEM_SAME_VALUE)
         g_string_append(text, " too, with the same value. That is harmless, but one thread would do.");
+    else if (problem->kind == PROBLEM_UNFENCED)
+        g_string_append(text, " and then announces with an atomic. volatile does not keep the atomic from "
+                              "arriving first: call __threadfence() between the two.");
     else if (problem->kind == PROBLEM_LOCKSTEP)
         g_string_append(text,
                         ". This counts on the lanes of a warp running in step, which GPUs since Volta do "
@@ -213,11 +218,10 @@ static void explain_unordered(const Checker *checker, const Problem *problem, GP
 
 static void explain_in_launch(const Checker *checker, const Problem *problem, GPtrArray *findings)
 {
-    static const char *const severities[] = {[PROBLEM_SAME_VALUE] = SEVERITY_NOTE,
-                                             [PROBLEM_LOCKSTEP] = SEVERITY_WARNING,
-                                             [PROBLEM_BARRIER_LEFT] = SEVERITY_NOTE,
-                                             [PROBLEM_SOURCE_ABSENT] = SEVERITY_WARNING,
-                                             [PROBLEM_LANES_ABSENT] = SEVERITY_WARNING};
+    static const char *const severities[] = {
+        [PROBLEM_SAME_VALUE] = SEVERITY_NOTE,       [PROBLEM_LOCKSTEP] = SEVERITY_WARNING,
+        [PROBLEM_UNFENCED] = SEVERITY_WARNING,      [PROBLEM_BARRIER_LEFT] = SEVERITY_NOTE,
+        [PROBLEM_SOURCE_ABSENT] = SEVERITY_WARNING, [PROBLEM_LANES_ABSENT] = SEVERITY_WARNING};
     int launch_line = newest_work(checker)->issued.line;
     g_autoptr(GString) text = g_string_new(NULL);
     append_party(text, checker->launch, problem->one, true);

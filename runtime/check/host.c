@@ -25,6 +25,7 @@ static struct {
     _Atomic int64_t generation; // of the protection
     Touch touches[MAX_TOUCHES];
     int touch_count;
+    Issued signaller; // the last work whose flag the host has read
 } host = {.is_busy = ATOMIC_FLAG_INIT};
 
 void hold_for_newest(Checker *checker, Shadow *shadow, uint64_t from, uint64_t to, bool writes)
@@ -63,16 +64,19 @@ static void protect(uintptr_t from, uintptr_t to, int access)
     mprotect((void *)page_of(from), to - page_of(from), access);
 }
 
-// A strong access is a kernel's way to talk to the host while it runs.
+// A volatile flag is a kernel's way to talk to the host while it runs.
 static void look_at(_Atomic uint64_t *stamps, const Shadow *shadow, uint64_t offset, bool writes)
 {
     const Checker *checker = host.checker;
     Stamp stamp = stamp_at(stamps, offset / WORD_BYTES);
     Site site = checker->sites[stamp.site];
-    if (!(stamp.bytes >> offset % WORD_BYTES & 1) || (site.strong && site.kind != PROBE_ATOMIC))
+    if (!(stamp.bytes >> offset % WORD_BYTES & 1))
         return;
     const Issued *work = &work_of(checker, stamp.serial, &(const Work *){NULL})->issued;
-    if (clock_covers(ops_order(checker->ops)->host, work) || host.touch_count == MAX_TOUCHES)
+    if (site.strong && site.kind != PROBE_ATOMIC)
+        host.signaller = *work;
+    bool has_signalled = work->stream == host.signaller.stream && work->number <= host.signaller.number;
+    if (has_signalled || clock_covers(ops_order(checker->ops)->host, work) || host.touch_count == MAX_TOUCHES)
         return;
     int line = sites_current_line(NULL);
     for (int i = 0; i < host.touch_count; i++)

@@ -13,6 +13,7 @@ typedef struct {
     uint64_t number, place;
     uint32_t warp, time;
     Fenced fenced[SCOPES];
+    bool is_unfenced; // an atomic, straight after a volatile store
 } Signal;
 
 static WarpState *warp_at(const ProbePlace *at)
@@ -38,6 +39,7 @@ void order_fence(const ProbePlace *at, bool is_device_wide)
     BlockState *block = at->block;
     WarpState *warp = warp_at(at);
     tick(block, warp);
+    warp->has_unfenced_volatile &= !is_device_wide;
     for (int scope = SCOPE_BLOCK; scope <= (is_device_wide ? SCOPE_DEVICE : SCOPE_BLOCK); scope++) {
         warp->fenced[scope] = (Fenced){block->settled, warp->time};
         block->has_fenced[scope] = true;
@@ -52,7 +54,7 @@ static uint32_t slot_of(const ProbeAccess *access, uint32_t lane)
 }
 
 // Gives all that a receiver of the signal knows.
-static Knowledge send_signal(const ProbePlace *at, uint64_t places)
+static Knowledge send_signal(const ProbePlace *at, uint64_t places, bool is_unfenced)
 {
     Checker *checker = ((ThreadState *)at->thread)->checker;
     const BlockState *block = at->block;
@@ -62,7 +64,8 @@ static Knowledge send_signal(const ProbePlace *at, uint64_t places)
                      places,
                      at->warp,
                      warp->time,
-                     {warp->fenced[SCOPE_BLOCK], warp->fenced[SCOPE_DEVICE]}};
+                     {warp->fenced[SCOPE_BLOCK], warp->fenced[SCOPE_DEVICE]},
+                     is_unfenced};
     GArray *sent = g_hash_table_lookup(checker->signals, GUINT_TO_POINTER(block->serial));
     if (!sent)
         g_hash_table_insert(checker->signals, GUINT_TO_POINTER(block->serial),
@@ -79,14 +82,19 @@ static Knowledge send_signal(const ProbePlace *at, uint64_t places)
 
 void order_strong_write(const ProbeAccess *access)
 {
-    const WarpState *warp = warp_at(&access->at);
+    WarpState *warp = warp_at(&access->at);
     Checker *checker = ((ThreadState *)access->at.thread)->checker;
     Knowledge told = warp->knows;
-    if (warp->fenced[SCOPE_BLOCK].warp_before || warp->fenced[SCOPE_BLOCK].block_before) {
+    bool is_unfenced = warp->has_unfenced_volatile && access->kind == PROBE_ATOMIC;
+    if (is_unfenced)
+        tick(access->at.block, warp);
+    warp->has_unfenced_volatile =
+        access->kind == PROBE_STORE && access->space == PROBE_GLOBAL && !access->at.in_library;
+    if (is_unfenced || warp->fenced[SCOPE_BLOCK].warp_before || warp->fenced[SCOPE_BLOCK].block_before) {
         uint64_t places = 0;
         EACH_BIT(lane, access->at.lanes)
         places |= UINT64_C(1) << slot_of(access, lane) % 64;
-        told = send_signal(&access->at, places);
+        told = send_signal(&access->at, places, is_unfenced);
     }
     EACH_BIT(lane, told.last ? access->at.lanes : 0)
     {
@@ -110,6 +118,29 @@ void order_strong_read(const ProbeAccess *access)
     }
 }
 
+static bool has_received(const WarpState *warp, const Signal *signal)
+{
+    return signal->number <= warp->knows.last && signal->place & warp->knows.places;
+}
+
+bool order_lacks_fence(Checker *checker, const WarpState *warp, Stamp stamp)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&checker->lock);
+    const GArray *sent = g_hash_table_lookup(checker->signals, GUINT_TO_POINTER(stamp.serial));
+    bool is_announced = false;
+    for (guint back = 1; sent && back <= MIN(sent->len, SIGNALS_SEARCHED); back++) {
+        const Signal *signal = &g_array_index(sent, Signal, sent->len - back);
+        bool is_own = stamp.thread / WARP_SIZE == signal->warp;
+        Fenced fenced = signal->fenced[SCOPE_DEVICE];
+        if (has_received(warp, signal) &&
+            stamp.time < MAX(fenced.block_before, is_own ? fenced.warp_before : 0))
+            return false;
+        is_announced |=
+            has_received(warp, signal) && signal->is_unfenced && is_own && stamp.time < signal->time;
+    }
+    return is_announced;
+}
+
 bool order_was_signalled(Checker *checker, const BlockState *block, const WarpState *warp, Stamp stamp)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&checker->lock);
@@ -122,8 +153,7 @@ bool order_was_signalled(Checker *checker, const BlockState *block, const WarpSt
             checker->sites[stamp.site].strong ? signal->time + 1 : signal->fenced[scope].warp_before;
         bool covers = stamp.time < signal->fenced[scope].block_before ||
                       (stamp.thread / WARP_SIZE == signal->warp && stamp.time < warp_before);
-        if (back == SIGNALS_SEARCHED ||
-            (covers && signal->number <= warp->knows.last && signal->place & warp->knows.places))
+        if (back == SIGNALS_SEARCHED || (covers && has_received(warp, signal)))
             return true;
     }
     return false;
@@ -166,7 +196,8 @@ void order_counted_arrival(const ProbeArrival *arrival)
     tick(block, warp);
     warp->all_met = warp->time;
     warp->fenced[SCOPE_BLOCK] = (Fenced){block->settled, warp->time};
-    learn(&block->at_barrier[arrival->number], send_signal(&arrival->at, UINT64_C(1) << arrival->number));
+    learn(&block->at_barrier[arrival->number],
+          send_signal(&arrival->at, UINT64_C(1) << arrival->number, false));
 }
 
 void order_counted_barrier(BlockState *block, uint32_t number, uint32_t warps)

@@ -15,6 +15,7 @@ typedef enum {
     PROBLEM_RACE,
     PROBLEM_SAME_VALUE,
     PROBLEM_LOCKSTEP, // volatile shared memory between the lanes of a warp
+    PROBLEM_UNFENCED, // volatile data that an atomic announces
     PROBLEM_UNORDERED_WORK,
     PROBLEM_UNWRITTEN,
     PROBLEM_BARRIER_SKIPPED,
@@ -72,6 +73,7 @@ typedef struct {
     bool is_time_used;
     uint32_t all_met; // accesses before this are ordered before all that its lanes do now
     bool has_pairs;
+    bool has_unfenced_volatile;
     Knowledge knows;
     Fenced fenced[SCOPES];
     uint64_t stored_from; // a bit, by hash, for each site that it has stored from since the last barrier
@@ -167,6 +169,8 @@ void order_counted_barrier(BlockState *block, uint32_t number, uint32_t warps);
 void order_whole_barrier(BlockState *block, uint32_t warp_count);
 // Whether the warp has seen a signal that was sent after the stamp's access was fenced.
 bool order_was_signalled(Checker *checker, const BlockState *block, const WarpState *warp, Stamp stamp);
+// Whether it has seen a signal that followed the stamp's volatile store, but none with a fence between.
+bool order_lacks_fence(Checker *checker, const WarpState *warp, Stamp stamp);
 
 // convergence.c
 void check_early_return(const ProbePlace *at);

@@ -48,7 +48,7 @@ static cudaError_t load_module(Device *device, GBytes *cubin G_GNUC_UNUSED, GByt
     bool is_strict = memory_of(device)->quarantines = device->probe && device->probe->is_strict;
     cudaError_t status = module_load(ptx, device->architecture, memory_of(device), module);
     if (status == cudaSuccess)
-        (*module)->spaces_shared = is_strict;
+        (*module)->spaces_arrays = is_strict;
     return status;
 }
 

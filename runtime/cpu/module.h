@@ -10,7 +10,7 @@ struct DeviceModule {
     GHashTable *variables; // name to Allocation
     GHashTable *programs;  // kernel's name to Program
     u64 code_address;
-    bool spaces_shared; // for a strict probe
+    bool spaces_arrays; // for a strict probe
 };
 
 cudaError_t module_load(GBytes *ptx, const Architecture *architecture, Memory *memory, DeviceModule **loaded);

@@ -142,6 +142,10 @@ struct Function {
     GArray *parameters; // of Extent: in its frame of local memory, or for a kernel in the parameter space
     Extent result;
     u32 register_bytes, local_bytes;
+    // Under a strict probe: the local variables, and the part of the frame that holds them and their gaps.
+    const Extent *local_arrays;
+    u32 local_array_count;
+    Extent depot;
 };
 
 enum { SHARED_GAP = 8 << 10 }; // between shared arrays, under a strict probe

@@ -214,6 +214,7 @@ void passes_advance(void)
     else if (passes->pass != PASS_CHECK || build_advance_checked(passes->build, compilers_compile))
         start_worker();
     compilers_cancel_unwanted(false);
+    compilers_lower_priority(LANE_CHECK);
 }
 
 void passes_trace(int64_t id, WarpChoice warp)

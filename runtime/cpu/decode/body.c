@@ -127,9 +127,10 @@ static void declare_variable(Decoder *decoder, PtxVariable variable)
     } else if (variable.space == SPACE_LOCAL || variable.space == SPACE_PARAM) {
         variable.space = SPACE_LOCAL;
         place = round_up(decoder->local_end, MAX(variable.align, sizeof(u32)));
+        if (decoder->module->spaces_arrays && decoder->module->ptx->debug && variable.bytes &&
+            g_str_has_prefix(variable.name, "__local_depot"))
+            space_local_arrays(decoder, &variable, place);
         decoder->local_end = place + variable.bytes;
-        if (g_str_has_prefix(variable.name, "__local_depot"))
-            decoder->depot = (Extent){place, variable.bytes};
         decoder->function->local_bytes = MAX(decoder->function->local_bytes, decoder->local_end);
     } else if (variable.space != SPACE_SHARED) {
         return;
@@ -234,7 +235,7 @@ static void decode_instruction(Decoder *decoder, char *first_token)
     Statement *statement = &decoder->statement;
     read_statement(decoder, first_token);
     guint first_step = decoder->function->steps->len, first_jump = decoder->jumps->len;
-    if (!statement->failed && decoder->module->ptx->debug)
+    if (!statement->failed && decoder->function->local_array_count)
         note_origin(decoder);
     if (!statement->failed)
         decoder_for(statement->words[0])(decoder);

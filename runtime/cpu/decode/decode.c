@@ -19,7 +19,7 @@ static Extent append_extent(u32 *end, const PtxVariable *variable, u32 least_ali
 
 static void leave_shared_gap(Decoder *decoder)
 {
-    if (decoder->module->spaces_shared && decoder->program->shared_arrays->len) {
+    if (decoder->module->spaces_arrays && decoder->program->shared_arrays->len) {
         decoder->shared_end += SHARED_GAP;
         decoder->program->shared_gaps += SHARED_GAP;
     }

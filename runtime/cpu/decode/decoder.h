@@ -100,8 +100,8 @@ typedef struct {
     Operand carry;
     int line;
     bool in_library;
-    GHashTable *origins; // a register's name to where in the depot its local variable starts, plus one
-    Extent depot;
+    GHashTable *origins; // a register's name to the index of its local variable, plus one
+    u32 local_gap;
 
     Statement statement;
 } Decoder;
@@ -180,6 +180,7 @@ void note_read(Decoder *decoder, Operand operand);
 bool fused_too_much(Decoder *decoder);
 
 // origins.c
+void space_local_arrays(Decoder *decoder, PtxVariable *depot, u32 place);
 void note_origin(Decoder *decoder);
 void note_array(Decoder *decoder, const Argument *address, Step *step);
 void finish_origins(Decoder *decoder);

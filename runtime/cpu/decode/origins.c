@@ -2,41 +2,85 @@
 // address comes from, which branches are `return` statements, and which loads only copy.
 #include "runtime/cpu/decode/decoder.h"
 
-// All of a function's local variables lie in one block of memory, and "add.u64 r, %SP, N" gives the address
-// of the one at N. Indexing adds to that, each time into a new register.
+enum { LOCAL_GAP = 32 };
+
+static int by_offset(const void *a, const void *b)
+{
+    return (int)((const Extent *)a)->offset - (int)((const Extent *)b)->offset;
+}
+
+// All of a function's local variables lie in one depot, and "add.u64 r, %SP, N" takes the address of the one
+// at N. Each gets a gap after it, so that a pointer that runs on lands in no other.
+void space_local_arrays(Decoder *decoder, PtxVariable *depot, u32 place)
+{
+    Function *function = decoder->function;
+    g_autoptr(GArray) starts = g_array_new(FALSE, TRUE, sizeof(Extent));
+    g_array_set_size(starts, 1);
+    const char *body = function->source->body, *end = strstr(body, "\n}");
+    // Only optimised code reaches the depot in any other way than through %SP.
+    const char *direct = end ? g_strstr_len(body, end - body, "cvta.local.u64") : NULL;
+    if (!direct || g_strstr_len(direct, end - direct, "%SPL,") || g_strstr_len(direct, end - direct, "[%SPL"))
+        return;
+    for (const char *at = body; (at = g_strstr_len(at, end - at, "%SP, ")); at++)
+        if (g_ascii_isdigit(at[strlen("%SP, ")]))
+            g_array_append_vals(starts, &(Extent){g_ascii_strtoull(at + strlen("%SP, "), NULL, 10), 0}, 1);
+    g_array_append_vals(starts, &(Extent){depot->bytes, 0}, 1);
+    g_array_sort(starts, by_offset);
+    Extent *arrays = program_keep(decoder, starts->len * sizeof(Extent));
+    u32 count = 0;
+    decoder->local_gap = MAX(LOCAL_GAP, depot->align);
+    for (guint i = 0; i + 1 < starts->len; i++) {
+        u32 start = g_array_index(starts, Extent, i).offset,
+            next = g_array_index(starts, Extent, i + 1).offset;
+        if (next > start) {
+            arrays[count] = (Extent){place + start + count * decoder->local_gap, next - start};
+            count++;
+        }
+    }
+    depot->bytes += (u64)count * decoder->local_gap;
+    function->depot = (Extent){place, depot->bytes};
+    function->local_arrays = arrays;
+    function->local_array_count = count;
+}
+
+// The variable that was at this offset in the depot, before the gaps.
+static u32 local_array_at(const Decoder *decoder, s64 offset)
+{
+    const Function *function = decoder->function;
+    u32 index = function->local_array_count - 1;
+    while (index &&
+           function->local_arrays[index].offset - function->depot.offset - index * decoder->local_gap >
+               offset)
+        index--;
+    return index;
+}
+
+// Indexing adds to a variable's address, each time into a new register.
 void note_origin(Decoder *decoder)
 {
-    const Statement *statement = &decoder->statement;
-    if (statement->argument_count == 3 && g_str_has_prefix(statement->opcode, "add.")) {
-        const char *from = statement->arguments[1]->word, *added = statement->arguments[2]->word;
-        u32 origin = GPOINTER_TO_UINT(g_hash_table_lookup(decoder->origins, from));
-        if (g_str_equal(from, "%SP") && g_str_equal(statement->opcode, "add.u64") && g_ascii_isdigit(*added))
-            origin = g_ascii_strtoull(added, NULL, 10) + 1;
-        if (origin)
-            g_hash_table_insert(decoder->origins, g_strdup(statement->arguments[0]->word),
-                                GUINT_TO_POINTER(origin));
+    Argument **arguments = decoder->statement.arguments;
+    for (int i = 0; i < decoder->statement.argument_count; i++) {
+        Argument *inside = arguments[i]->bracket == '[' ? arguments[i]->first : NULL;
+        if (inside && g_str_equal(inside->word, "%SP"))
+            inside->offset += (s64)local_array_at(decoder, inside->offset) * decoder->local_gap;
     }
+    if (decoder->statement.argument_count != 3 || !g_str_has_prefix(decoder->statement.opcode, "add."))
+        return;
+    u32 origin = GPOINTER_TO_UINT(g_hash_table_lookup(decoder->origins, arguments[1]->word));
+    if (g_str_equal(arguments[1]->word, "%SP") && g_ascii_isdigit(*arguments[2]->word)) {
+        origin = local_array_at(decoder, g_ascii_strtoll(arguments[2]->word, NULL, 10)) + 1;
+        arguments[2]->offset += (s64)(origin - 1) * decoder->local_gap;
+    }
+    if (origin)
+        g_hash_table_insert(decoder->origins, g_strdup(arguments[0]->word), GUINT_TO_POINTER(origin));
 }
 
 void note_array(Decoder *decoder, const Argument *address, Step *step)
 {
     u32 origin =
         address->first ? GPOINTER_TO_UINT(g_hash_table_lookup(decoder->origins, address->first->word)) : 0;
-    if (origin && decoder->depot.bytes >= origin)
-        step->array = (Extent){decoder->depot.offset + origin - 1, decoder->depot.bytes - (origin - 1)};
-}
-
-static void end_arrays_at_next(Decoder *decoder)
-{
-    g_autoptr(GList) origins = g_hash_table_get_values(decoder->origins);
-    for (u32 i = 0; i < decoder->function->steps->len; i++) {
-        Extent *array = &step_at(decoder->function, i)->array;
-        for (const GList *link = array->bytes ? origins : NULL; link; link = link->next) {
-            u32 start = decoder->depot.offset + GPOINTER_TO_UINT(link->data) - 1;
-            if (start > array->offset)
-                array->bytes = MIN(array->bytes, start - array->offset);
-        }
-    }
+    if (origin)
+        step->array = decoder->function->local_arrays[origin - 1];
 }
 
 // Each `return` jumps to the function's one exit. So does its closing brace, which comes just before that.
@@ -51,14 +95,20 @@ static void mark_returns(Function *function)
     }
 }
 
+// __ldg and its kin are functions in a header, but their loads are the caller's own.
+static void disown_loads(Function *function)
+{
+    for (u32 i = 0; strstr(function->source->name, "__ld") && i < function->steps->len; i++)
+        step_at(function, i)->in_library = false;
+}
+
 void finish_origins(Decoder *decoder)
 {
     if (decoder->module->ptx->debug) {
-        end_arrays_at_next(decoder);
         mark_returns(decoder->function);
+        disown_loads(decoder->function);
     }
     g_hash_table_remove_all(decoder->origins);
-    decoder->depot = (Extent){0};
 }
 
 static bool is_load(const Step *step)

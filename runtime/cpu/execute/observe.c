@@ -85,9 +85,9 @@ void observe_instruction(Warp *warp, const Step *step, Lanes present, Lanes acti
     probe_of(warp)->instruction(&at, present, warp->live);
 }
 
-void observe_branch(Warp *warp, const Step *step)
+void observe_return(Warp *warp, const Step *step)
 {
-    if (!probe_of(warp)->early_return || !step->is_return)
+    if (!probe_of(warp)->early_return)
         return;
     ProbePlace at = place_of(warp, warp->frame, step, warp->active);
     probe_of(warp)->early_return(&at);
@@ -128,20 +128,43 @@ static ProbeArray shared_array_near(const ProbeLaunch *launch, u64 address)
     return launch->shared_arrays[i];
 }
 
+// Outside every depot, all of local memory counts as one array.
+static ProbeArray local_array_near(const Frame *frame, const Step *step, u64 address)
+{
+    if (step->array.bytes)
+        return (ProbeArray){NULL, frame->local_start + step->array.offset, step->array.bytes};
+    while (address < frame->local_start)
+        frame = frame->caller;
+    const Function *function = frame->function;
+    if (address - frame->local_start - function->depot.offset >= function->depot.bytes)
+        return (ProbeArray){NULL, 0, UINT32_MAX};
+    const Extent *array = &function->local_arrays[function->local_array_count - 1];
+    while (array > function->local_arrays && address + sizeof(u64) < frame->local_start + array->offset)
+        array--;
+    return (ProbeArray){NULL, frame->local_start + array->offset, array->bytes};
+}
+
 ALWAYS_INLINE void hold_to_arrays(Warp *warp, const Step *step, ProbeAccess *access)
 {
     const ProbeLaunch *launch = &warp->worker->launch->probed;
-    if (access->space == PROBE_SHARED && launch->shared_array_count > 1) {
-        Lanes astray = access->at.lanes;
+    if (access->space == PROBE_SHARED && launch->shared_array_count) {
+        // Cooperative groups keep some memory of their own below the arrays.
+        Lanes astray = access->at.lanes &
+                       ~(step->in_library ? lanes_within(access, 0, launch->shared_arrays[0].address) : 0);
         for (u32 i = 0; astray && i < launch->shared_array_count; i++)
             astray &= ~lanes_within(access, launch->shared_arrays[i].address, launch->shared_arrays[i].bytes);
         EACH_LANE (astray)
             report_overrun(warp, step, access, lane, shared_array_near(launch, access->addresses[lane]));
         access->at.lanes &= ~astray;
-    } else if (access->space == PROBE_LOCAL && step->array.bytes) {
-        ProbeArray array = {NULL, warp->frame->local_start + step->array.offset, step->array.bytes};
-        EACH_LANE (access->at.lanes & ~lanes_within(access, array.address, array.bytes))
-            report_overrun(warp, step, access, lane, array);
+    } else if (access->space == PROBE_LOCAL && step->access.space == SPACE_GENERIC && !step->in_library) {
+        for (Lanes left = access->at.lanes, inside; left; left &= ~inside) {
+            u32 lane = first_lane(left);
+            ProbeArray array = local_array_near(warp->frame, step, access->addresses[lane]);
+            inside = lanes_within(access, array.address, array.bytes);
+            if (!(inside & lane_bits[lane]))
+                report_overrun(warp, step, access, lane, array);
+            inside |= lane_bits[lane];
+        }
     }
 }
 

@@ -13,7 +13,7 @@ void observe_deadline(Launch *launch);
 void observe_instruction(Warp *warp, const Step *step, Lanes present, Lanes active);
 // Carries the effect out too, and returns what that does.
 bool observe_effect(Warp *warp, const Step *step);
-void observe_branch(Warp *warp, const Step *step);
+void observe_return(Warp *warp, const Step *step);
 
 void observe_meeting(Warp *warp, const Frame *frame, const Step *step, const Exchange *exchange);
 void observe_arrival(Warp *warp, const Path *path, u32 number, bool is_whole);

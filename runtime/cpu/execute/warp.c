@@ -88,8 +88,6 @@ ALWAYS_INLINE void follow_path(Warp *warp, const Step *step, Lanes lanes, const 
             continue;
         }
         if (step->kind == STEP_BRANCH) {
-            if (probe)
-                observe_branch(warp, step);
             const Step *target = steps + step->target;
             bool may_go_on = target <= step ? --warp->budget > 0 : target <= meeting;
             if (may_go_on && active == lanes) {
@@ -100,6 +98,8 @@ ALWAYS_INLINE void follow_path(Warp *warp, const Step *step, Lanes lanes, const 
             step++;
             continue;
         }
+        if (probe && step->is_return)
+            observe_return(warp, step);
         if (active != lanes)
             warp_park(warp, warp->frame, step + 1, lanes & ~active, PATH_READY);
         divert(warp, step, steps);

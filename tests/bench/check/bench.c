@@ -27,12 +27,14 @@ static char *source_of(const Workload *workload, int elements)
     g_autofree char *all = NULL;
     g_assert_true(g_file_get_contents("tests/bench/cpu/kernels.cu", &all, NULL, NULL));
     g_autofree char *head = g_strdup_printf("\nKERNEL(%s)", workload->kernel);
-    const char *start = strstr(all, head), *end = strstr(start, "\n}\n");
+    const char *body = strstr(all, head) + strlen(head), *end = strstr(body, "\n}\n");
     return g_strdup_printf("//@ buffer float in[%d] = 1\n//@ buffer float out[%d] = 0\n"
-                           "//@ launch %s<<<dim3(%d, %d), dim3(%d, %d)>>>(in, out, %d)\n%.*s%.*s\n}\n",
-                           elements, elements, workload->kernel, (int)workload->grid.x, (int)workload->grid.y,
-                           (int)workload->block.x, (int)workload->block.y, workload->n,
-                           (int)(strstr(all, "\nKERNEL(") - all), all, (int)(end - start), start);
+                           "//@ launch k<<<dim3(%d, %d), dim3(%d, %d)>>>(in, out, %d)\n"
+                           "#define INDEX (blockIdx.x * blockDim.x + threadIdx.x)\n"
+                           "__global__ void k(const float *in, float *out, int n)%.*s\n}\n",
+                           elements, elements, (int)workload->grid.x, (int)workload->grid.y,
+                           (int)workload->block.x, (int)workload->block.y, workload->n, (int)(end - body),
+                           body);
 }
 
 static double time_check(const Workload *workload, int elements)

@@ -6,6 +6,7 @@
 //@ launch through_a_call<<<1, 32>>>(y)
 //@ launch local_array<<<1, 1>>>(y, 4)
 //@ launch unused_local<<<1, 1>>>(y, 4)
+//@ launch local_through_a_call<<<1, 1>>>(y)
 //@ launch constant_table<<<1, 9>>>(y)
 //@ launch left_neighbour<<<2, 32>>>(x, y)
 #ifdef MENDED
@@ -62,6 +63,17 @@ __global__ void unused_local(float *y, int n) {
   int pad[8], counts[4];
   for (int i = 0; i < 4; i++) counts[i] = pad[i] = 0;
   y[0] = counts[n - 4 - OVER] + pad[n - 1]; // error out-of-bounds: a local array, before its start
+}
+
+__device__ void number(int *to, int n) {
+  for (int i = 0; i < n + OVER; i++) to[i] = i; // error out-of-bounds: byte 16 of a local array
+}
+
+__global__ void local_through_a_call(float *y) {
+  int a[4], b[4];
+  number(a, 4);
+  number(b, 3);
+  y[0] = a[1] + b[1];
 }
 
 __constant__ float weights[8], others[8];

@@ -6,6 +6,11 @@ __global__ void twice(const int *x, int *y) { y[blockIdx.x * 256 + threadIdx.x] 
 static __global__ void hidden(int *x) { x[threadIdx.x] += 1; }
 namespace { template <class T> __global__ void unnamed(T *x) { x[threadIdx.x] += 1; } }
 static __device__ int kept;
+__global__ void announce(int *x, volatile int *flag) {
+  x[0] = 8;
+  __threadfence_system();
+  *flag = 1;
+}
 
 int main() {
   int *x, *y, *z, *host;
@@ -38,5 +43,12 @@ int main() {
     cudaMemcpyAsync(half, y + k * n / 2, n / 2 * sizeof(int), cudaMemcpyDeviceToHost, s[k]);
   }
   cudaDeviceSynchronize();
-  return host[0] != 8;
+
+  // The host waits for a flag in place of the kernel.
+  volatile int *flag = host + n - 1;
+  announce<<<1, 1>>>(host + 1, flag);
+  while (!*flag) {}
+  int status = host[0] != host[1];
+  cudaDeviceSynchronize();
+  return status;
 }

@@ -7,6 +7,7 @@
 //@ launch in_place<<<4, 64>>>(x, y)
 //@ launch far_apart<<<256, 256>>>(y)
 //@ launch last_block<<<8, 64>>>(y, total, tickets)
+//@ launch volatile_parts<<<8, 1>>>(y, total, tickets)
 //@ launch locked<<<4, 64>>>(total, locks)
 //@ launch two_locks<<<2, 1>>>(total, locks)
 //@ launch zero_then_add<<<4, 32>>>(total)
@@ -44,6 +45,13 @@ __global__ void last_block(int *parts, int *total, unsigned *tickets) {
   if (is_last && threadIdx.x < gridDim.x)
     atomicAdd(total, parts[threadIdx.x]); // error race: __threadfence()
   if (is_last && threadIdx.x == 0) *tickets = 0;
+}
+
+__global__ void volatile_parts(volatile int *parts, int *total, unsigned *tickets) {
+  parts[blockIdx.x] = 1;
+  EITHER(, __threadfence());
+  if (atomicInc(tickets, gridDim.x - 1) == gridDim.x - 1)
+    for (int i = 0; i < gridDim.x; i++) *total += parts[i]; // warning race: __threadfence()
 }
 
 __global__ void locked(int *total, int *lock) {

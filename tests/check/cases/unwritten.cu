@@ -6,6 +6,7 @@
 //@ launch prepare<<<1, 64>>>(fresh, half, counter, pairs)
 //@ launch accumulate<<<1, 64>>>(fresh)
 //@ launch copy<<<1, 64>>>(half, y)
+//@ launch read_only<<<1, 64>>>(half, y)
 //@ launch count<<<1, 64>>>(counter)
 //@ launch member<<<1, 32>>>(pairs, y)
 //@ launch halo<<<2, 32>>>(y)
@@ -31,6 +32,10 @@ __global__ void accumulate(float *sums) {
 
 __global__ void copy(const float *from, float *to) {
   to[threadIdx.x] = from[threadIdx.x]; // error uninitialized: half[32]
+}
+
+__global__ void read_only(const float *from, float *to) {
+  to[threadIdx.x] = 2 * __ldg(from + threadIdx.x); // error uninitialized: half[32]
 }
 
 __global__ void count(int *counter) {

@@ -144,8 +144,9 @@ static const BufferInfo *take_buffer(App *app)
     const void *item = app->focus == PANE_RESULTS ? list_selected_item(app, PANE_RESULTS) : NULL;
     g_autoptr(Sheet) sheet = sheet_new(G_MAXINT16);
     describe_buffers(sheet, app->runs->results);
-    if (!g_ptr_array_find(app->runs->results->buffers, item, NULL))
+    if (!item || !g_ptr_array_find(app->runs->results->buffers, item, NULL))
         item = ((Row *)sheet->rows->pdata[0])->item;
+    g_assert(item);
     viewer_choose(app, item);
     return item;
 }

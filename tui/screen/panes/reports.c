@@ -137,7 +137,8 @@ static void open_result(App *app)
 
 const Pane results_pane = {
     "Results",
-    (const Hint[]){{"↑↓", "choose"}, {"Enter", "open"}, {"z", "zoom"}, {"Esc", "back"}, {0}},
+    (const Hint[]){
+        {"↑↓", "choose"}, {"Enter", "open"}, {"p", "picture"}, {"z", "zoom"}, {"Esc", "back"}, {0}},
     pane_annotate_results,
     LIST_PANE,
     .enter = open_result,

@@ -67,7 +67,7 @@ static double stage_milliseconds(void)
     return (double)(g_get_monotonic_time() - engine.task->began) / 1000;
 }
 
-// A run that was stopped, or whose worker died, is followed by no passes.
+// A run that the user stopped, or whose worker died, is followed by no passes.
 static void finish_with(Report *news, bool may_be_followed)
 {
     Task *task = engine.task;
@@ -93,7 +93,7 @@ static void finish(Report *news)
     finish_with(news, false);
 }
 
-static void fail(const char *kind, int line, const char *message)
+static void fail_with(const char *kind, int line, const char *message, bool may_be_followed)
 {
     if (!engine.task)
         return;
@@ -101,7 +101,12 @@ static void fail(const char *kind, int line, const char *message)
     finding_add(news->findings, SEVERITY_ERROR, kind, line, "%s", message);
     if (engine.task->stage == STAGE_COMPILING)
         news->exit_status = g_str_equal(kind, "missing") ? EXIT_MISSING : EXIT_USAGE;
-    finish(news);
+    finish_with(news, may_be_followed);
+}
+
+static void fail(const char *kind, int line, const char *message)
+{
+    fail_with(kind, line, message, false);
 }
 
 static double run_limit_seconds(const Task *task)
@@ -122,7 +127,9 @@ static void stop_run(bool by_user)
                         duration(by_user ? stage_milliseconds() : run_limit_seconds(engine.task) * 1000).text,
                         latest && latest->activity ? ", in the middle of " : "",
                         latest && latest->activity ? latest->activity : "");
-    fail("timeout", latest ? latest->activity_line : 0, message);
+    // A GPU hangs where a check tells of a deadlock.
+    fail_with("timeout", latest ? latest->activity_line : 0, message,
+              !by_user && !engine.task->target.worker.cpu_arch);
 }
 
 static gboolean on_time_limit(void *data G_GNUC_UNUSED)

@@ -7,9 +7,10 @@
     "__global__ void k(int *y) {\n  __shared__ int s[32];\n  s[threadIdx.x] = threadIdx.x;\n" \
     "  y[threadIdx.x] = s[threadIdx.x ^ 1];\n}\n"
 
-static const Report *run_and_check(Session *session, const char *source)
+static const Report *run_and_check(Session *session, const char *source, double timeout)
 {
-    session_submit(session, (Request){ACTION_LIVE, .source = (char *)source, .checks_after = true});
+    session_submit(
+        session, (Request){ACTION_LIVE, .source = (char *)source, .timeout = timeout, .checks_after = true});
     const Report *report = session_wait(session, STAGE_DONE);
     while (coverage_is(&report->check, COVERAGE_PENDING))
         g_main_context_iteration(NULL, TRUE);
@@ -27,7 +28,7 @@ static int count_of(const Report *report, const char *kind, int line)
 TEST(lucky, "/both/check/a-run-that-was-right-by-luck-is-marked")
 {
     g_autoptr(Session) session = session_new();
-    const Report *report = run_and_check(session, LUCKY);
+    const Report *report = run_and_check(session, LUCKY, 0);
     g_assert_true(ITEM(Expectation, report->expects, 0)->passed);
     g_assert_cmpuint(report->expects->len, ==, 1);
     g_assert_cmpuint(report->launches->len, ==, 1);
@@ -40,8 +41,10 @@ TEST(fault, "/both/check/a-fault-gets-its-line-once")
 {
     g_autoptr(Session) session = session_new();
     const Report *report =
-        run_and_check(session, "//@ buffer int y[32]\n//@ launch k<<<1, 32>>>(y)\n"
-                               "__global__ void k(int *y) {\n  y[threadIdx.x * (1ll << 32)] = 1;\n}\n");
+        run_and_check(session,
+                      "//@ buffer int y[32]\n//@ launch k<<<1, 32>>>(y)\n"
+                      "__global__ void k(int *y) {\n  y[threadIdx.x * (1ll << 32)] = 1;\n}\n",
+                      0);
     g_assert_cmpint(count_of(report, "out-of-bounds", 4), ==, 1);
     g_assert_cmpstr(report->check.state, ==, COVERAGE_PARTIAL);
 }
@@ -91,6 +94,18 @@ TEST(program_fault, "/gpu/check/a-programs-fault-points-to-the-key")
         run_source("__global__ void k(int *y) { *y = 1; }\nint main() {\n  k<<<1, 1>>>(0);\n"
                    "  cudaDeviceSynchronize();\n}\n");
     assert_finding(report, "out-of-bounds", 3, "^K");
+}
+
+TEST(after_a_timeout, "/gpu/check/follows-a-run-that-reached-its-limit")
+{
+    g_autoptr(Session) session = session_new();
+    const Report *report = run_and_check(
+        session,
+        "//@ buffer int y[1]\n//@ launch k<<<1, 2>>>(y)\n__global__ void k(int *y) {\n"
+        "  *y = threadIdx.x;\n  for (long long start = clock64(); clock64() - start < 4000000000;) {}\n}\n",
+        1);
+    assert_finding(report, "timeout", 2, "limit");
+    assert_finding(report, "race", 4, "writes y");
 }
 
 TEST(on_the_screen, "/both/check/shows-on-the-screen-by-itself-and-on-its-key")

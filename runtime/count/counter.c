@@ -5,6 +5,9 @@
 #include "runtime/ops/watcher.h"
 #include "runtime/report/wording.h"
 
+// Once time has run out, each further launch line gets a moment, until the extension is over too.
+enum { SAMPLE_MICROSECONDS = 100000, EXTENSION_MICROSECONDS = 700000 };
+
 struct Counter {
     Ops *ops;
     Probe probe;
@@ -12,7 +15,8 @@ struct Counter {
     GPtrArray *counters; // of LaunchCounts
     Tracing *tracing;
     Coverage coverage;
-    bool ran_out_of_time;
+    int64_t deadline;
+    bool samples, ran_out_of_time;
 
     // Of the launch in hand. `sum` is NULL for warpbox's own kernels.
     LaunchCounts *sum;
@@ -131,13 +135,14 @@ static void launch_end(void *data, const ProbeLaunch *launch)
     g_array_unref(counter->executions);
     if (counter->trace)
         end_trace(counter, launch);
+    sum->follows_a_cut |= counter->ran_out_of_time && sum->launches == 1;
     sum->blocks += (int64_t)launch->block_count;
     sum->counted_blocks += (int64_t)launch->blocks_run;
     counter->coverage.launches++;
     counter->coverage.blocks += (int64_t)launch->blocks_run;
     if (launch->blocks_run == launch->block_count)
         return;
-    counter->ran_out_of_time = launch->ran_out_of_time;
+    counter->ran_out_of_time |= launch->ran_out_of_time;
     coverage_cut(&counter->coverage, "%s %s", launch->ran_out_of_time ? "time ran out in" : "an error ended",
                  sum->kernel);
 }
@@ -148,11 +153,15 @@ static void on_issued(void *data, const Issued *issued G_GNUC_UNUSED, const Stre
     Counter *counter = data;
     if (!deed->is_launch)
         return;
-    if (g_get_monotonic_time() > counter->probe.deadline && counter->coverage.launches) {
+    counter->sum = launch_counts_find(counter->counters, deed->label, deed->line);
+    int64_t now = g_get_monotonic_time();
+    if (now > counter->deadline + (counter->samples ? EXTENSION_MICROSECONDS : 0) &&
+        counter->coverage.launches) {
         coverage_cut(&counter->coverage, "time ran out at line %d", deed->line);
         counter->give_up(counter->ops);
     }
-    counter->sum = launch_counts_find(counter->counters, deed->label, deed->line);
+    if (now > counter->deadline)
+        counter->probe.deadline = now + (counter->sum ? 0 : SAMPLE_MICROSECONDS);
     if (counter->sum)
         return;
     counter->sum = launch_counts_new();
@@ -161,18 +170,17 @@ static void on_issued(void *data, const Issued *issued G_GNUC_UNUSED, const Stre
     g_ptr_array_add(counter->counters, counter->sum);
 }
 
-// What would follow a launch that was cut short has no sound data to work on.
 static void on_launched(void *data)
 {
     Counter *counter = data;
     if (!counter->sum->launches) // an earlier fault kept it from running
         g_ptr_array_remove(counter->counters, counter->sum);
     counter->sum = NULL;
-    if (counter->ran_out_of_time)
+    if (counter->ran_out_of_time && !counter->samples)
         counter->give_up(counter->ops);
 }
 
-Counter *counter_attach(Ops *ops, WarpChoice warp, int64_t deadline, void (*give_up)(Ops *ops))
+Counter *counter_attach(Ops *ops, WarpChoice warp, int64_t deadline, bool samples, void (*give_up)(Ops *ops))
 {
     Counter *counter = g_new(Counter, 1);
     *counter = (Counter){ops,
@@ -187,7 +195,9 @@ Counter *counter_attach(Ops *ops, WarpChoice warp, int64_t deadline, void (*give
                           .access = tally_access},
                          give_up,
                          g_ptr_array_new_with_free_func(launch_counts_type.free),
-                         .tracing = tracing_new()};
+                         .tracing = tracing_new(),
+                         .deadline = deadline,
+                         .samples = samples};
     counter->tracing->choice = warp;
     ops_device(ops)->probe = &counter->probe;
     ops_watch(ops, (Watcher){counter, .issued = on_issued, .launched = on_launched});

@@ -132,7 +132,8 @@ static Ops *begin_job(void)
     if (worker.setup->pass == PASS_CHECK)
         worker.checker = checker_attach(ops, deadline, give_up);
     if (worker.setup->pass == PASS_COUNT)
-        worker.counter = counter_attach(ops, worker.setup->warp, deadline, give_up);
+        worker.counter =
+            counter_attach(ops, worker.setup->warp, deadline, worker.setup->follows_run, give_up);
     return ops;
 }
 

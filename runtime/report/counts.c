@@ -41,6 +41,7 @@ DEFINE_RECORD(LaunchCounts, launch_counts,
     FIELD(LaunchCounts, threads_per_block, INT, .shown = SHOWN_NEVER),
     FIELD(LaunchCounts, blocks, INT64),
     FIELD(LaunchCounts, counted_blocks, INT64),
+    FIELD(LaunchCounts, follows_a_cut, BOOL, .shown = SHOWN_IF_SET),
     FIELD(LaunchCounts, total, RECORD, .record = &counts_type),
     FIELD(LaunchCounts, lines, LIST, .record = &line_counts_type))
 // clang-format on

@@ -49,6 +49,7 @@ typedef struct LaunchCounts {
     int64_t launches;
     int threads_per_block;          // of the first
     int64_t blocks, counted_blocks; // the second ran to their end; nothing is scaled up for the rest
+    bool follows_a_cut;             // an earlier launch was cut short, so its data may be unfinished
     Counts total;
     GPtrArray *lines; // of LineCounts, in order
 } LaunchCounts;

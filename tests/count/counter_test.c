@@ -169,12 +169,16 @@ TEST(endless, "/count/a-launch-that-is-cut-short-says-so")
     g_autoptr(Report) report = report_for((Request){ACTION_CHECK, .device = "cpu", .timeout = 2,
                                                     .source = "//@ buffer int x[1] = 0\n"
                                                               "//@ launch k<<<1000, 32>>>(x)\n"
+                                                              "//@ launch k<<<1, 32>>>(x)\n"
                                                               "__global__ void k(volatile int *x) {\n"
                                                               "    while (blockIdx.x && !*x);\n"
                                                               "}\n"});
     g_assert_cmpstr(report->counted.reason, ==, "time ran out in k");
     g_assert_cmpint(first_launch(report)->blocks, ==, 1000);
     g_assert_cmpint(first_launch(report)->counted_blocks, ==, 1);
+    g_assert_false(first_launch(report)->follows_a_cut);
+    g_assert_cmpint(ITEM(LaunchCounts, report->counters, 1)->counted_blocks, ==, 1);
+    g_assert_true(ITEM(LaunchCounts, report->counters, 1)->follows_a_cut);
 }
 
 static const WarpTrace *follow(Session *session, int64_t block, int warp)

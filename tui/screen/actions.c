@@ -1,6 +1,7 @@
 #include "tui/screen/actions.h"
 
 #include "tui/screen/commands.h"
+#include "tui/screen/counts.h"
 #include "tui/screen/launch.h"
 #include "tui/screen/repair.h"
 #include "tui/screen/viewer.h"
@@ -35,6 +36,10 @@ const Action actions[] = {
     {"Source", "Alt+1", "Go to the editor", focus_pane, SCOPE_SCREEN, .argument = PANE_SOURCE},
     {"Limits", "Alt+2", "Go to registers, occupancy and their charts", focus_pane, SCOPE_SCREEN,
      .argument = PANE_LIMITS},
+    {"Counters", "Alt+K", "Go to each line's lanes, sectors and bank conflicts", focus_pane, SCOPE_SCREEN,
+     .argument = PANE_COUNTERS},
+    {"Warp", "Alt+W", "Watch one warp's lanes, line by line", focus_pane, SCOPE_SCREEN, PANE_WARP,
+     .hint = "warp"},
     {"Results", "Alt+4", "Go to the buffers and expects", focus_pane, SCOPE_SCREEN, .argument = PANE_RESULTS},
     {"Errors", "Alt+5", "Go to the findings", focus_pane, SCOPE_SCREEN, .argument = PANE_ERRORS},
     {"Timings", "Alt+6", "Go to the times and the timeline", focus_pane, SCOPE_SCREEN,
@@ -68,6 +73,27 @@ const Action actions[] = {
      1, .applies = is_picturing},
     {"Reduce", "Alt+- -", "Go back from the picture", zoom_picture, SCOPE_SCREEN,
      -1, .applies = is_picturing},
+
+    {"Next step", "Alt+} .", "Go to the next line that the warp runs; also Down", warp_step, SCOPE_SCREEN,
+     1, .applies = warp_is_shown, .heading = "Following a warp"},
+    {"Previous step", "Alt+{ ,", "Go to the line that it ran before; also Up", warp_step, SCOPE_SCREEN, -1,
+     .applies = warp_is_shown},
+    {"Next visit", "Alt+* v", "Go to the next time that the warp runs this line", warp_visit, SCOPE_SCREEN,
+     1, .applies = warp_is_shown},
+    {"Previous visit", "Alt+& V", "Go to the time before", warp_visit, SCOPE_SCREEN, -1,
+     .applies = warp_is_shown},
+    {"Next warp", "Alt+; w", "Follow the next warp; also Right", warp_change, SCOPE_SCREEN, 1,
+     .applies = warp_is_shown},
+    {"Previous warp", "Alt+? W", "Follow the warp before; also Left", warp_change, SCOPE_SCREEN, -1,
+     .applies = warp_is_shown},
+    {"Next block", "Alt+~ b", "Follow this warp in the next block", warp_change_block, SCOPE_SCREEN,
+     1, .applies = warp_is_shown},
+    {"Previous block", "Alt+^ B", "Follow it in the block before", warp_change_block, SCOPE_SCREEN, -1,
+     .applies = warp_is_shown},
+    {"Choose warp", "Alt+@ g", "Type the block and the warp to follow", warp_ask, SCOPE_SCREEN, 0,
+     .applies = warp_is_shown},
+    {"Next launch", "Alt+9 l", "Follow a warp of the next launch line", warp_change_launch, SCOPE_SCREEN,
+     .applies = warp_is_shown},
 
     {"Save", "^S", "Write the text to its file", save_file, SCOPE_SCREEN, .hint = "save", .heading = "Files"},
     {"Save as", "Alt+S", "Write the text to another file", save_file, SCOPE_SCREEN, .argument = true},

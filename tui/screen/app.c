@@ -60,6 +60,7 @@ void app_open(App *app, Source *source)
     app->document = document_new(source, pass_on_notice, app);
     app->plan_state = app->submitted_state = NO_STATE;
     app->launch = 0;
+    memset(&app->warp, 0, sizeof app->warp);
     app->focus = PANE_SOURCE;
     app->companion = PANE_RESULTS;
     runs_forget(app->runs);

@@ -26,6 +26,10 @@ typedef struct {
     Plan *plan; // may lag the text by a batch of input; app_plan never does
     guint64 plan_state, submitted_state;
     int launch; // the launch line that the form and Limits show, counted among the launch lines
+    struct {
+        int64_t block, visit; // the visit is to `line`, and holds while the cursor is there
+        int warp, line;
+    } warp; // what the Warp pane follows
     Runs *runs;
     bool live;
 

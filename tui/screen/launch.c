@@ -191,16 +191,21 @@ bool launch_edit_selected(App *app)
     return true;
 }
 
-void launch_follow_cursor(App *app)
+void launch_choose_line(App *app, int line)
 {
     g_autoptr(GPtrArray) launches = plan_steps_of_kind(app_plan(app), STEP_LAUNCH);
-    guint64 line = editor_line(app_source(app)) + 1;
-    if (app->views[PANE_LAUNCH].seen == line)
-        return;
-    app->views[PANE_LAUNCH].seen = line;
-    for (guint i = 0; i < launches->len && app->focus == PANE_SOURCE; i++)
-        if (((Step *)launches->pdata[i])->line == (int)line)
+    for (guint i = 0; i < launches->len; i++)
+        if (((Step *)launches->pdata[i])->line == line)
             app->launch = (int)i;
+}
+
+void launch_follow_cursor(App *app)
+{
+    app_plan(app);
+    guint64 line = editor_line(app_source(app)) + 1;
+    if (app->views[PANE_LAUNCH].seen != line && app->focus == PANE_SOURCE)
+        launch_choose_line(app, (int)line);
+    app->views[PANE_LAUNCH].seen = line;
 }
 
 static void drop_launch_overrides(Request *settings)

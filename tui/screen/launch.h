@@ -16,6 +16,8 @@ void launch_step_selected(App *app, int direction, bool doubling);
 void launch_step_block(App *app, int direction);
 // Opens the selected field for typing. Returns false if there is none.
 bool launch_edit_selected(App *app);
+// Does nothing if the line makes no launch.
+void launch_choose_line(App *app, int line);
 void launch_follow_cursor(App *app);
 
 // The text is the only state, so --block and the like, and --set of a let, become edits of it once it has

@@ -12,7 +12,9 @@ typedef enum {
     PANE_TIMINGS,
     TILED_PANES,
     // Tabs, which take turns with Limits in its place, lie between TILED_PANES and FIRST_PAGE.
-    FIRST_PAGE = TILED_PANES,
+    PANE_COUNTERS = TILED_PANES,
+    PANE_WARP,
+    FIRST_PAGE,
     // Pages, which only ever fill the screen.
     PANE_VALUES = FIRST_PAGE,
     PANE_PICTURE,

@@ -12,6 +12,10 @@ static void show_newest(Runs *runs)
 {
     const Report *report = runs->newest;
     bool done = report->stage == STAGE_DONE;
+    if (done && report->counted.state && !coverage_is(&report->counted, COVERAGE_PENDING))
+        runs->counts = report;
+    if (report->tracings->len)
+        runs->traced = report;
     // The run knew all that this compile does, and its launches and their findings besides.
     if (runs->repeats_program && !findings_have_error(report->findings)) {
         runs->findings = runs->limits = runs->results;
@@ -55,7 +59,7 @@ static void take_report(void *data, const Report *report)
 {
     Runs *runs = data;
     // The client frees the report and begins another when the engine starts a request over.
-    const Report **shown[] = {&runs->findings, &runs->limits, &runs->results};
+    const Report **shown[] = {&runs->findings, &runs->limits, &runs->results, &runs->counts, &runs->traced};
     for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
         if (*shown[i] == runs->newest && report != runs->newest)
             *shown[i] = NULL;
@@ -122,11 +126,11 @@ static void retire_newest(Runs *runs)
     for (guint i = runs->kept->len; i-- > 0;) {
         report = runs->kept->pdata[i];
         if (report != runs->findings && report != runs->limits && report != runs->results &&
-            report != runs->before)
+            report != runs->before && report != runs->counts && report != runs->traced)
             g_ptr_array_remove_index_fast(runs->kept, i);
     }
     settle(runs);
-    runs->page_asked = false;
+    runs->page_asked = runs->warp_asked = false;
     runs->generation++;
 }
 
@@ -159,7 +163,7 @@ void runs_stop(Runs *runs)
 
 void runs_forget(Runs *runs)
 {
-    runs->findings = runs->limits = runs->results = runs->before = NULL;
+    runs->findings = runs->limits = runs->results = runs->before = runs->counts = runs->traced = NULL;
     runs->repeats_program = false;
     g_clear_pointer(&runs->program_source, g_free);
     forget_page(runs);
@@ -189,4 +193,25 @@ const Page *runs_page(Runs *runs, const char *buffer, int64_t first, int count)
         client_ask_page(runs->client, buffer, first, (int)(runs->page_end - first));
     }
     return NULL;
+}
+
+void runs_want_trace(Runs *runs, int64_t block, int warp)
+{
+    const Report *report = runs->newest;
+    if (!report || report->stage != STAGE_DONE || !report->counted.state ||
+        (runs->warp_asked && runs->warp.block == block && runs->warp.warp == warp))
+        return;
+    runs->warp = (WarpChoice){runs->warp.serial + 1, block, warp};
+    runs->warp_asked = true;
+    client_ask_trace(runs->client, runs->warp);
+}
+
+const Tracing *runs_tracing(const Runs *runs)
+{
+    return runs->traced ? runs->traced->tracings->pdata[runs->traced->tracings->len - 1] : NULL;
+}
+
+bool runs_awaits_trace(const Runs *runs)
+{
+    return runs->warp_asked && (!runs->traced || runs_tracing(runs)->choice.serial != runs->warp.serial);
 }

@@ -220,6 +220,8 @@ static void describe_heading(Sheet *sheet, const LaunchCounts *launch)
     if (launch->counted_blocks < launch->blocks)
         sheet_phrase(sheet, STYLE_WARNING, "only %s of %s counted", grouped(launch->counted_blocks).text,
                      counted(launch->blocks, "block").text);
+    if (launch->follows_a_cut)
+        sheet_phrase(sheet, STYLE_WARNING, "on data that may be unfinished");
 }
 
 static void describe_totals(Sheet *sheet, const Counts *total)
@@ -335,11 +337,10 @@ void describe_counts_in_a_row(Sheet *sheet, const LaunchCounts *launch)
     row_cut(row, sheet->width);
 }
 
-void row_add_gutter_counts(Row *row, const LaunchCounts *launch, const LineCounts *line)
+static void add_gutter_figures(Row *row, const LaunchCounts *launch, const LineCounts *line)
 {
-    int end = row->width + COUNTS_GUTTER_WIDTH;
     row_add(row, STYLE_ACCENT, "%4s", short_count(line->executions).text);
-    row_add(row, waste_style(launch, line, IDLE_LANES, STYLE_FAINT), " %3s",
+    row_add(row, waste_style(launch, line, IDLE_LANES, STYLE_FAINT), " %5s",
             mean_in_words(active_lanes(&line->counts)).text);
     int kind = worst_kind(&line->counts, false), shared = worst_kind(&line->counts, true);
     const Traffic *traffic = line->counts.traffic;
@@ -348,6 +349,15 @@ void row_add_gutter_counts(Row *row, const LaunchCounts *launch, const LineCount
     if (kind >= 0)
         row_add(row, waste_style(launch, line, kind, STYLE_FAINT), " %3s×",
                 mean_in_words(excess(&traffic[kind])).text);
+}
+
+void row_add_gutter_counts(Row *row, const LaunchCounts *launch, const LineCounts *line, bool is_top)
+{
+    int end = row->width + COUNTS_GUTTER_WIDTH;
+    if (line)
+        add_gutter_figures(row, launch, line);
+    else if (is_top)
+        row_add(row, STYLE_FAINT, "runs lanes  mem");
     row_pad(row, end - 1);
     row_add(row, STYLE_FAINT, "│");
 }

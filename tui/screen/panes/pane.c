@@ -20,6 +20,8 @@ const Pane *pane_with_id(PaneId id)
         [PANE_HELP] = &help_pane,
         [PANE_STANDARD_ERROR] = &standard_error_pane,
         [PANE_CALLS] = &calls_pane,
+        [PANE_COUNTERS] = &counters_pane,
+        [PANE_WARP] = &warp_pane,
     };
     return panes[id];
 }

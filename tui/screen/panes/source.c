@@ -1,9 +1,11 @@
 // The editor's pane. View.top counts lines and View.left columns.
 #include "tui/screen/actions.h"
 #include "tui/screen/commands.h"
+#include "tui/screen/counts.h"
 #include "tui/screen/frame.h"
 #include "tui/screen/panes/pane.h"
 #include "tui/screen/terminal.h"
+#include "tui/view/counters.h"
 #include "tui/view/describe.h"
 
 // Brackets are matched this many bytes beyond what shows.
@@ -16,12 +18,20 @@ typedef struct {
     guint span; // the first that is not yet passed
     size_t bracket, partner;
     int last_column;
+    int stepped_on; // the line that the Warp pane shows, or 0
 } Painter;
 
-// A mark, the line's number and a space.
-static int gutter_width(const Editor *editor)
+static int counts_width(const App *app)
 {
-    return MAX(snprintf(NULL, 0, "%d", text_line_count(editor->text)), 2) + 2;
+    enum { NARROWEST_WITH_COUNTS = 60 };
+    bool has_room = app->layout.panes[PANE_SOURCE].width >= NARROWEST_WITH_COUNTS;
+    return app->tab == PANE_COUNTERS && has_room ? COUNTS_GUTTER_WIDTH : 0;
+}
+
+// Any counts, then a mark, the line's number and a space.
+static int gutter_width(const App *app)
+{
+    return counts_width(app) + MAX(snprintf(NULL, 0, "%d", text_line_count(app_source(app)->text)), 2) + 2;
 }
 
 static const Finding *gravest_finding_on(const Report *report, int line)
@@ -80,15 +90,36 @@ static Row *line_row(Painter *painter, int line, const Finding *finding)
     return row;
 }
 
+static void add_mark(Row *margin, const Finding *finding, bool is_stepped_on, bool is_wasteful)
+{
+    if (is_stepped_on)
+        row_add(margin, STYLE_HEADING, "▸");
+    else if (finding)
+        row_add(margin, finding_style(finding), "%s", finding_mark(finding));
+    else
+        row_add(margin, STYLE_WARNING, is_wasteful ? "●" : " ");
+}
+
 static void draw_line(Painter *painter, Area area, int y, const View *view)
 {
-    int line = (int)view->top + y, gutter = gutter_width(painter->editor);
-    const Finding *finding = gravest_finding_on(painter->app->runs->findings, line + 1);
+    const App *app = painter->app;
+    int line = (int)view->top + y, gutter = gutter_width(app);
+    const Finding *finding = gravest_finding_on(app->runs->findings, line + 1);
+    const LaunchCounts *launch = counts_are_current(app) ? counts_near(app, line + 1) : NULL;
+    const LineCounts *counts = launch ? line_counts_find(launch, line + 1) : NULL;
+    Words waste = counts ? waste_label(launch, counts) : (Words){0};
     g_autoptr(Row) margin = row_new(), row = line_row(painter, line, finding), more = row_new();
-    row_add(margin, finding ? finding_style(finding) : STYLE_PLAIN, "%s",
-            finding ? finding_mark(finding) : " ");
-    row_add(margin, line == editor_line(painter->editor) ? STYLE_STRONG : STYLE_FAINT, "%*d", gutter - 2,
-            line + 1);
+    if (counts_width(app))
+        row_add_gutter_counts(margin, launch, counts, y == 0);
+    add_mark(margin, finding, line + 1 == painter->stepped_on, *waste.text);
+    row_add(margin, line == editor_line(painter->editor) ? STYLE_STRONG : STYLE_FAINT, "%*d",
+            gutter - counts_width(app) - 2, line + 1);
+    // At the right edge, where it cannot be taken for text.
+    int waste_column = painter->last_column - text_width(waste.text) - 1;
+    if (*waste.text && !view->left && row->width + 2 <= waste_column) {
+        row_pad(row, waste_column);
+        row_add(row, STYLE_WARNING, "%s", waste.text);
+    }
     row_add(margin, STYLE_ACCENT, view->left && row->width ? "‹" : " ");
     terminal_draw(area, y, margin, 0);
     terminal_draw((Area){area.x + gutter, area.y, area.width - gutter, area.height}, y, row, view->left);
@@ -118,17 +149,22 @@ static void draw_source(App *app, PaneId id, Area area)
 {
     Editor *editor = app_source(app);
     View *view = &app->views[id];
-    int gutter = gutter_width(editor), width = MAX(area.width - gutter, 1),
+    int gutter = gutter_width(app), width = MAX(area.width - gutter, 1),
         lines = text_line_count(editor->text);
     editor->page_lines = MAX(area.height - 1, 1);
     reveal_cursor(view, editor, width, area.height);
+    // The Warp pane begins at a kernel's first access, wherever the cursor is.
+    int stepped_on = warp_line(app);
+    if (app->focus == PANE_WARP && stepped_on &&
+        (stepped_on <= view->top || stepped_on > view->top + area.height))
+        view->top = stepped_on - 1 - area.height / 2;
     view->top = MAX(MIN(view->top, lines - area.height), 0);
 
     int top = (int)view->top;
     size_t from = text_line_start(editor->text, top), to = text_line_start(editor->text, top + area.height);
     g_autoptr(GArray) spans =
         syntax_spans(editor->syntax, editor->text, from - MIN(from, BRACKET_REACH), to + BRACKET_REACH);
-    Painter painter = {app, editor, spans, 0, G_MAXSIZE, G_MAXSIZE, view->left + width};
+    Painter painter = {app, editor, spans, 0, G_MAXSIZE, G_MAXSIZE, view->left + width, stepped_on};
     if (app->focus == id)
         spans_find_pair(spans, editor->cursor, &painter.bracket, &painter.partner);
     for (int y = 0; y < MIN(area.height, lines - top); y++)
@@ -158,7 +194,7 @@ static void click_source(App *app, PaneId id, const Input *mouse)
     Editor *editor = app_source(app);
     const View *view = &app->views[id];
     size_t offset =
-        editor_offset_at(editor, (int)view->top + mouse->y, view->left + mouse->x - gutter_width(editor));
+        editor_offset_at(editor, (int)view->top + mouse->y, view->left + mouse->x - gutter_width(app));
     editor_place(editor, offset, mouse->mouse == MOUSE_DRAG || mouse->shift);
     if (mouse->mouse == MOUSE_DOUBLE)
         editor_select_word(editor);

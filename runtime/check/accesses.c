@@ -73,7 +73,10 @@ static void conflict(const Visit *visit, ProblemKind kind, Stamp earlier, Stamp 
     Problem problem = problem_at(visit, kind, now);
     Site one = problem.one.site, other = visit->checker->sites[earlier.site];
     problem.distance = distance_between(visit, earlier, now);
-    if (is_peek(one, other) || is_peek(other, one))
+    // The block that draws the last ticket resets the counter. Stamps need not be in the order of the draws.
+    bool resets = one.kind == PROBE_STORE && other.kind == PROBE_ATOMIC && problem.distance == OTHER_BLOCK &&
+                  visit->block->last_counter == visit->shadow->start + problem.offset;
+    if (resets || is_peek(one, other) || is_peek(other, one))
         return;
     if (one.strong && other.strong && kind != PROBLEM_UNFENCED) {
         // These are how threads signal each other. But within a warp, volatile is mostly the idiom from when
@@ -172,11 +175,11 @@ static bool may_be_unwritten(const Visit *visit, int64_t offset)
 
 // Lanes that store to one word in one instruction, and blocks on other threads, must see each other's values
 // when they see each other's stamps. So the value goes to memory here, ahead of the store itself.
-INLINE bool store_is_unchanged(const Visit *visit, uint32_t lane, uint32_t bytes, bool was_written)
+INLINE bool store_is_unchanged(const Visit *visit, uint32_t lane, uint32_t bytes)
 {
     const ProbeAccess *access = visit->access;
     uint8_t *place = access->memory + (access->addresses[lane] - access->start);
-    bool is_unchanged = was_written && memcmp(place, access->values[lane], bytes) == 0;
+    bool is_unchanged = memcmp(place, access->values[lane], bytes) == 0;
     if (!access->strong)
         memcpy(place, access->values[lane], bytes);
     return is_unchanged;
@@ -202,10 +205,13 @@ INLINE void visit_lanes(const Visit *visit, ProbeKind kind, uint32_t bytes)
                 read_word(visit, word + i, now);
             continue;
         }
-        Stamp first = stamp_at(shadow->writes, word);
-        bool is_unchanged = kind == PROBE_STORE && store_is_unchanged(visit, lane, bytes, first.bits);
+        // Stamps first: another thread's value is in memory by the time that its stamp is.
+        Stamp writes[PROBE_VALUE_BYTES / WORD_BYTES];
         for (uint32_t i = 0; i < words; i++)
-            write_word(visit, word + i, now, i ? stamp_at(shadow->writes, word + i) : first, is_unchanged);
+            writes[i] = stamp_at(shadow->writes, word + i);
+        bool is_unchanged = kind == PROBE_STORE && store_is_unchanged(visit, lane, bytes);
+        for (uint32_t i = 0; i < words; i++)
+            write_word(visit, word + i, now, writes[i], is_unchanged);
     }
 }
 
@@ -272,6 +278,8 @@ void check_access(const ProbeAccess *access)
         visit_lanes(&visit, PROBE_LOAD, WORD_BYTES);
     else
         visit_lanes(&visit, PROBE_STORE, WORD_BYTES);
+    if (access->kind == PROBE_ATOMIC && !is_shared)
+        block->last_counter = access->addresses[__builtin_ctz(access->at.lanes)];
     if (access->strong && access->kind != PROBE_LOAD)
         order_strong_write(access);
 }

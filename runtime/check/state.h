@@ -88,6 +88,7 @@ typedef struct {
     uint32_t settled;        // accesses before this time are ordered before all that the block does now
     bool is_untimed;         // a clock has run out
     bool has_fenced[SCOPES]; // since the last barrier
+    uint64_t last_counter;   // the address of its last atomic in global memory
     Shadow *shared;
     ProbeArrival first_arrival; // at the barrier of the whole block that is filling; no step if there is none
     Knowledge at_barrier[BARRIER_NUMBERS];

@@ -19,6 +19,7 @@
 //@ launch heap<<<8, 32>>>(y)
 //@ launch block_lock<<<2, 64>>>(y)
 //@ launch fence_in_all<<<8, 64>>>(y, top + 1)
+//@ launch last_resets<<<600, 32>>>(top + 1)
 //@ launch named_barriers<<<1, 64>>>(y)
 //@ launch local_shapes<<<1, 32>>>(y, 2)
 //@ launch aggregated<<<4, 64>>>(x, y)
@@ -135,6 +136,10 @@ __global__ void fence_in_all(int *y, int *tickets) {
   if (!is_last) return;
   for (int block = 1; block < gridDim.x; block++) y[threadIdx.x] += y[block * 64 + 63 - threadIdx.x];
   if (threadIdx.x == 5) *tickets = 0;
+}
+
+__global__ void last_resets(int *tickets) {
+  if (threadIdx.x == 0 && atomicAdd(tickets, 1) == gridDim.x - 1) *tickets = 0;
 }
 
 __global__ void named_barriers(int *y) {

@@ -43,7 +43,7 @@ static Row *status_row(const App *app, int detail)
             row_add(row, STYLE_FAINT, "ran %s%s · ", duration(report->run_ms).text,
                     device_is_cpu(&report->device) ? " CPU" : "");
     }
-    if (report && report->is_program) {
+    if (report && report->is_program && (report->ran || report->exit_status == EXIT_CLEAN)) {
         row_add(row, report->ran ? STYLE_FAINT : STYLE_WARNING, "program: %s runs ",
                 action_key(run_now).text);
         return row;

@@ -7,11 +7,11 @@ static bool succeeded(const ApiCall *call)
     return g_str_equal(call->result, "cudaSuccess") || g_str_equal(call->result, "CUDA_SUCCESS");
 }
 
-// "Not ready" answers a question.
+// "Not ready" answers a question, and so does the last error.
 static bool failed(const ApiCall *call)
 {
-    return !succeeded(call) && !g_str_has_suffix(call->result, "NotReady") &&
-           !g_str_has_suffix(call->result, "NOT_READY");
+    return !succeeded(call) && !g_str_has_suffix(call->name, "LastError") &&
+           !g_str_has_suffix(call->result, "NotReady") && !g_str_has_suffix(call->result, "NOT_READY");
 }
 
 static void describe_call(Sheet *sheet, const ApiCall *call, int64_t times)
@@ -26,7 +26,11 @@ static void describe_call(Sheet *sheet, const ApiCall *call, int64_t times)
     row_add(row, STYLE_CUDA, "%s", call->name);
     g_autofree char *arguments = g_strdup_printf("(%s)", call->arguments ? call->arguments : "");
     sheet_prose(sheet, STYLE_PLAIN, INDENT + 1, arguments);
-    sheet_phrase(sheet, failed(call) ? STYLE_ERROR : STYLE_FAINT, "%s", call->result);
+    sheet_phrase(sheet,
+                 succeeded(call) ? STYLE_FAINT
+                 : failed(call)  ? STYLE_ERROR
+                                 : STYLE_WARNING,
+                 "%s", call->result);
     if (times > 1)
         sheet_phrase(sheet, STYLE_FAINT, "(%s times)", grouped(times).text);
     sheet->item = NULL;

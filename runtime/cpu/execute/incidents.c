@@ -9,9 +9,17 @@ int user_line(const Frame *frame, const Step *step)
     return step->line;
 }
 
+// One overrun of shared memory first passes, and further out ends the launch.
+static bool is_shared_overrun(const Incident *incident)
+{
+    return incident->memory == INCIDENT_SHARED &&
+           (incident->kind == INCIDENT_OVERRUN || incident->kind == INCIDENT_WILD);
+}
+
 static bool is_alike(const Incident *a, const Incident *b)
 {
-    return a->kind == b->kind && a->memory == b->memory && (a->line == b->line || a->kind == INCIDENT_CLOCK);
+    return (a->kind == b->kind || (is_shared_overrun(a) && is_shared_overrun(b))) && a->memory == b->memory &&
+           (a->line == b->line || a->kind == INCIDENT_CLOCK);
 }
 
 // Of one thread's accesses, a write says more than the reads before it.
@@ -32,8 +40,10 @@ void fold_incident(GArray *incidents, const Incident *incident)
         if (!is_alike(known, incident))
             continue;
         s64 count = known->count + incident->count;
+        IncidentKind worst = MAX(known->kind, incident->kind);
         if (comes_before(incident, known))
             *known = *incident;
+        known->kind = worst;
         known->count = count;
         return;
     }

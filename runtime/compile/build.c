@@ -140,6 +140,8 @@ void build_free(Build *build)
     module_clear(&build->answers);
     module_clear(&build->plan_module);
     module_clear(&build->kernels);
+    module_clear(&build->instruments);
+    module_clear(&build->disassembly);
     module_clear(&build->checked);
     g_clear_pointer(&build->code, generated_free);
     g_clear_pointer(&build->schedule, schedule_free);
@@ -170,6 +172,11 @@ const Request *build_request(const Build *build)
 const char *build_arch(const Build *build)
 {
     return build->request->arch ? build->request->arch : build->options.arch;
+}
+
+bool build_is_on_cpu(const Build *build)
+{
+    return build->on_cpu;
 }
 
 Report *build_report(Build *build)
@@ -324,7 +331,7 @@ static bool advance_source(Build *build, CompileService compile)
 {
     build->is_optimised = build->is_optimised || advance_optimised(build, compile);
     if (build->request->action != ACTION_CHECK || !build->wants_run)
-        return build->is_optimised;
+        return build->is_optimised && build_advance_extras(build, compile);
     // The checkers' compile goes on beside the other, as soon as its text is known.
     bool is_known =
         build->program && build->program->nvcc_reason ? build->program->whole.job : build->kernels.job;

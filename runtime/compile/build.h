@@ -28,6 +28,8 @@ const char *build_arch(const Build *build);
 bool build_advance(Build *build, const Architecture *architecture, const char *arch, bool on_cpu,
                    CompileService compile);
 
+bool build_is_on_cpu(const Build *build);
+
 // Of a finished build:
 Report *build_report(Build *build);
 // A "run" message, or NULL if nothing is to run. `reusable` is whether the worker may run another after it.

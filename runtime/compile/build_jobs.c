@@ -121,14 +121,9 @@ static void attach_module(Message *message, const Compiled *compiled)
     message_attach(message, compiled ? compiled->result->ptx : nothing);
 }
 
-Message *build_job(const Build *build, bool for_checkers, int store_half, const GPtrArray *previous,
-                   bool *reusable)
+static Message *plan_job_message(const Build *build, const Compiled *code, int store_half,
+                                 const GPtrArray *previous)
 {
-    if (!build->wants_run)
-        return NULL;
-    *reusable = false;
-    if (build->program)
-        return program_job_message(build, build_code(build, for_checkers), store_half, previous);
     Message *message = message_new("run", 0, NULL, NULL);
     g_auto(GStrv) mirrored = mirrored_variables(build);
     // Only borrowed, to be written out.
@@ -143,10 +138,21 @@ Message *build_job(const Build *build, bool for_checkers, int store_half, const 
     job.request.source = build->plan_text;
     job.module_key = build->kernels.compiled->summary->variables->len ? NULL : build->kernels.key;
     job.plan_module_key = build->plan_module.key; // its variables are only copies
-    attach_module(message, build_code(build, for_checkers));
+    attach_module(message, code);
     attach_module(message, build->plan_module.compiled);
     json_object_set_new(message->body, "data", record_to_wire(&plan_job_type, &job));
+    return message;
+}
+
+Message *build_job(const Build *build, bool for_checkers, int store_half, const GPtrArray *previous,
+                   bool *reusable)
+{
+    if (!build->wants_run)
+        return NULL;
     // What one run leaves on the device's heap would be missing from the next.
-    *reusable = !for_checkers && !build->kernels.compiled->summary->uses_heap;
+    *reusable = !build->program && !for_checkers && !build->kernels.compiled->summary->uses_heap;
+    Message *message = (build->program ? program_job_message : plan_job_message)(
+        build, build_code(build, for_checkers), store_half, previous);
+    build_attach_instruments(build, message);
     return message;
 }

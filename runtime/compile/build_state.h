@@ -43,6 +43,7 @@ struct Build {
     GStrv instances; // for each routine: how to name its kernel to NVRTC, or "" if it is there anyway
     GArray *routine_kernels;
     Module answers, plan_module, kernels, checked;
+    Module instruments, disassembly;
 };
 
 bool module_is_ready(Build *build, Module *module, Lane lane, CompileService compile);
@@ -65,3 +66,8 @@ void build_name_instances(Build *build);
 // Finds each routine's kernel and each variable's symbol. Mistakes go to the plan's findings.
 void build_link(Build *build);
 void build_describe_limits(Build *build);
+
+// Of a build that is otherwise finished. Returns whether they are too.
+bool build_advance_extras(Build *build, CompileService compile);
+// Adds the last part of a job that is benched.
+void build_attach_instruments(const Build *build, Message *job);

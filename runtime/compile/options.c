@@ -146,6 +146,11 @@ CompileOptions compile_options_read(const Plan *plan, const Request *request, GS
                 g_ptr_array_remove_index(options.language, i);
         g_ptr_array_add(options.language, g_strconcat("--define-macro=", *setting, NULL));
     }
+    for (guint i = options.kernels->len; request->max_registers && i-- > 0;)
+        if (g_str_has_prefix(options.kernels->pdata[i], "--maxrregcount="))
+            g_ptr_array_remove_index(options.kernels, i);
+    if (request->max_registers)
+        g_ptr_array_add(options.kernels, g_strdup_printf("--maxrregcount=%d", request->max_registers));
     options.include_folders = g_strv_builder_end(folders);
     return options;
 }

@@ -22,7 +22,9 @@ typedef struct {
     guint deadline;
 } Compiler;
 
-static Compiler compilers[LANE_COUNT];
+// Those after the lanes work ahead, for a sweep.
+enum { MOST_AHEAD = 8 };
+static Compiler compilers[LANE_COUNT + MOST_AHEAD];
 static CompilerEvents events;
 static CompilerHello *hello;
 static double limit_seconds;
@@ -82,6 +84,8 @@ static gboolean on_deadline(void *data)
     if (forget_process(compiler))
         events.failed("timeout", message);
     keep_busy(compiler);
+    if (compiler >= compilers + LANE_COUNT)
+        events.progressed();
     return G_SOURCE_REMOVE;
 }
 
@@ -106,6 +110,8 @@ static void on_message(void *data, const Message *message)
     Compiler *compiler = data;
     if (!message) {
         on_death(compiler);
+        if (compiler >= compilers + LANE_COUNT)
+            events.progressed();
         return;
     }
     if (message_is(message, "hello")) {
@@ -183,6 +189,41 @@ Compiled *compilers_compile(Lane lane, const CompileJob *job, const char *key, b
     return NULL;
 }
 
+static const Job *job_of(const Compiler *compiler)
+{
+    return compiler->next ? compiler->next : compiler->current;
+}
+
+bool compilers_start_ahead(const CompileJob *job, const char *key)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(compilers); i++)
+        if (job_of(&compilers[i]) && g_str_equal(job_of(&compilers[i])->key, key))
+            return true;
+    for (guint i = 0; i < MIN(g_get_num_processors(), MOST_AHEAD); i++) {
+        if (!job_of(&compilers[LANE_COUNT + i])) {
+            ask(&compilers[LANE_COUNT + i], job, key, true);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool compilers_are_ahead(void)
+{
+    for (size_t i = LANE_COUNT; i < G_N_ELEMENTS(compilers); i++)
+        if (job_of(&compilers[i]))
+            return true;
+    return false;
+}
+
+void compilers_end_ahead(void)
+{
+    for (size_t i = LANE_COUNT; i < G_N_ELEMENTS(compilers); i++) {
+        g_clear_pointer(&compilers[i].next, job_free);
+        forget_process(&compilers[i]);
+    }
+}
+
 void compilers_begin_request(double seconds)
 {
     limit_seconds = seconds;
@@ -221,6 +262,7 @@ bool compilers_were_needed(void)
 
 void compilers_end(void)
 {
+    compilers_end_ahead();
     for (int lane = 0; lane < LANE_COUNT; lane++)
         forget_process(&compilers[lane]);
 }

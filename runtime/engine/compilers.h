@@ -25,4 +25,8 @@ void compilers_cancel_unwanted(bool at_once);
 void compilers_lower_priority(Lane lane);
 // Whether any job was sent to a compiler, or waited for, since compilers_begin_request.
 bool compilers_were_needed(void);
+// For a job that a later request will ask for: returns whether some compiler has it now.
+bool compilers_start_ahead(const CompileJob *job, const char *key);
+bool compilers_are_ahead(void);
+void compilers_end_ahead(void);
 void compilers_end(void);

@@ -9,6 +9,7 @@
 #include "runtime/engine/compilers.h"
 #include "runtime/engine/passes.h"
 #include "runtime/engine/roles.h"
+#include "runtime/engine/sweeper.h"
 #include "runtime/engine/target.h"
 #include "runtime/engine/workers.h"
 #include "runtime/remote/mirror.h"
@@ -55,11 +56,19 @@ static void task_free(Task *task)
     g_free(task);
 }
 
+static void send_to_client(int64_t id, const Report *news)
+{
+    channel_send(engine.client, message_new("news", id, &report_type, news));
+}
+
 static void send_news(const Report *news)
 {
     engine.task->has_status |= news->exit_status != EXIT_CLEAN;
     engine.task->has_error |= findings_have_error(news->findings) || news->program_status != 0;
-    channel_send(engine.client, message_new("news", engine.task->id, &report_type, news));
+    if (sweeper_is_active())
+        sweeper_take(news);
+    else
+        send_to_client(engine.task->id, news);
 }
 
 static double stage_milliseconds(void)
@@ -166,6 +175,7 @@ static bool choose_target(Task *task)
         finish(news);
         return false;
     }
+    sweeper_aim(&task->target);
     send_news(news);
     return true;
 }
@@ -224,6 +234,7 @@ static void start_run(Task *task, bool just_built)
 
 static void advance(void)
 {
+    sweeper_advance();
     passes_advance();
     Task *task = engine.task;
     if (!task || task->stage == STAGE_RUNNING || (!task->target.architecture && !choose_target(task)))
@@ -238,6 +249,10 @@ static void begin(int64_t id, Request *request)
     passes_cancel(NULL);
     workers_abandon_run(false);
     g_clear_pointer(&engine.task, task_free);
+    if (request->action == ACTION_SWEEP) {
+        sweeper_begin(id, request, (SweeperEvents){begin, send_to_client});
+        return;
+    }
     request->source = request->source ? request->source : g_strdup("");
     double timeout = request->timeout > 0 ? request->timeout : DEFAULT_TIMEOUT_SECONDS;
     compilers_begin_request(MAX(timeout * COMPILE_TIMEOUT_FACTOR, SHORTEST_COMPILE_LIMIT_SECONDS));
@@ -251,7 +266,8 @@ static void begin(int64_t id, Request *request)
 
 static void start_over(Task *task)
 {
-    channel_send(engine.client, message_new("restart", task->id, NULL, NULL));
+    if (!sweeper_is_active())
+        channel_send(engine.client, message_new("restart", task->id, NULL, NULL));
     begin(task->id, record_copy(&request_type, build_request(task->build)));
 }
 
@@ -294,8 +310,9 @@ static void on_printed(const char *text, bool is_error, bool is_cut)
 static void on_run_done(RunOutcome *outcome)
 {
     g_autoptr(Report) news = report_new();
+    bool has_results = outcome->has_results && !sweeper_is_active();
     finish_with(news, true);
-    if (!outcome->has_results)
+    if (!has_results)
         return;
     g_ptr_array_unref(engine.kept);
     engine.kept = g_ptr_array_ref(outcome->kept);
@@ -327,6 +344,8 @@ static gboolean end_engine(void *data G_GNUC_UNUSED)
 
 static void on_client_message(void *data G_GNUC_UNUSED, const Message *message)
 {
+    if (message && message_is(message, "stop"))
+        sweeper_stop();
     Message *answer = message ? results_answer(engine.results, engine.kept, engine.runs_kept, message) : NULL;
     if (!message) {
         end_engine(NULL);
@@ -341,6 +360,7 @@ static void on_client_message(void *data G_GNUC_UNUSED, const Message *message)
         if (request->action == ACTION_RUN)
             workers_forget_refusal();
         mirror_adopt(request);
+        sweeper_drop();
         begin(message_id(message), request);
         g_autoptr(GError) error = g_steal_pointer(&engine.mirror_error);
         g_autofree char *complaint =

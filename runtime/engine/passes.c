@@ -30,6 +30,11 @@ static Passes *passes;
 static Pass first_pass(Build *build)
 {
     const Request *request = build_request(build);
+    // For GB/s and FLOP/s. A program's host code is not run a second time for those.
+    if (request->bench && !request->checks_after)
+        return request->is_sweep_point || build_is_on_cpu(build) || build_report(build)->is_program
+                   ? PASS_NONE
+                   : PASS_COUNT;
     bool in_background = request->checks_after && !build_report(build)->is_program &&
                          (request->action == ACTION_RUN || request->action == ACTION_LIVE);
     return request->action == ACTION_CHECK ? PASS_COUNT : in_background ? PASS_CHECK : PASS_NONE;
@@ -240,13 +245,14 @@ void passes_begin(Channel *client, int64_t id, Build *build, Target target, Repo
 {
     passes = g_new(Passes, 1);
     *passes = (Passes){client, id, build, target, .told = g_ptr_array_ref(told), .pass = first_pass(build)};
-    if (build_request(build)->action == ACTION_CHECK) {
+    passes->is_counted = build_request(build)->bench && build_is_on_cpu(build);
+    if (passes->pass == PASS_COUNT) {
         passes->done = record_copy(&report_type, done);
         passes_advance();
         return;
     }
     done->check.state = g_strdup(COVERAGE_PENDING);
-    done->counted.state = g_strdup(COVERAGE_PENDING);
+    done->counted.state = passes->is_counted ? NULL : g_strdup(COVERAGE_PENDING);
     send_news(done);
     passes->pause = g_timeout_add(PAUSE_MILLISECONDS, on_pause_over, NULL);
 }

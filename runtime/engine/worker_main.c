@@ -8,6 +8,7 @@
 #include "runtime/engine/child.h"
 #include "runtime/engine/protocol.h"
 #include "runtime/engine/roles.h"
+#include "runtime/ops/bench.h"
 #include "runtime/ops/status.h"
 #include "runtime/plan/run.h"
 #include "runtime/results/keep.h"
@@ -137,6 +138,16 @@ static Ops *begin_job(void)
     return ops;
 }
 
+// Bench's own kernels are the last part of a job that needs them.
+static void bench_if_asked(Ops *ops, const Request *request, const Message *job, GBytes *ptx)
+{
+    if (!request->bench || worker.setup->pass)
+        return;
+    ops_bench(ops, request, worker.module.handle, ptx, job->parts->pdata[job->parts->len - 1]);
+    if (worker.setup->cpu_arch)
+        worker.counter = counter_attach(ops, (WarpChoice){0}, G_MAXINT64, false, give_up);
+}
+
 static void run(const Message *message)
 {
     g_autoptr(PlanJob) job = message_record(message, &plan_job_type);
@@ -145,10 +156,12 @@ static void run(const Message *message)
     job->skips_results = worker.setup->pass == PASS_COUNT && worker.setup->follows_run;
     Ops *ops = begin_job();
     if (load(ops, &worker.module, job->module_key, parts[JOB_CUBIN], parts[JOB_PTX]) &&
-        load(ops, &worker.plan_module, job->plan_module_key, parts[JOB_PLAN_CUBIN], parts[JOB_PLAN_PTX]))
+        load(ops, &worker.plan_module, job->plan_module_key, parts[JOB_PLAN_CUBIN], parts[JOB_PLAN_PTX])) {
+        bench_if_asked(ops, &job->request, message, parts[JOB_PTX]);
         plan_run(ops, job, worker.module.handle, worker.plan_module.handle,
                  job->request.once ? NULL : worker.store, outcome);
-    outcome->is_spent = ops_fault(ops) != cudaSuccess;
+    }
+    outcome->is_spent = ops_fault(ops) != cudaSuccess || worker.counter;
     end_job(ops, outcome);
     // Only now, since the report need not wait for it. A spent worker just waits to be killed.
     if (!outcome->is_spent && !worker.setup->pass)
@@ -162,6 +175,7 @@ static void run_program(const Message *message)
     Ops *ops = begin_job();
     if (!load(ops, &worker.module, NULL, parts[PROGRAM_CUBIN], parts[PROGRAM_PTX]))
         end_program(ops, run_outcome_new());
+    bench_if_asked(ops, &job->request, message, parts[PROGRAM_PTX]);
     program_run(&(ProgramSetup){ops, job, worker.module.handle, parts,
                                 job->request.once ? NULL : worker.store, end_program});
 }

@@ -27,7 +27,7 @@ CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd);
     X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventQuery) X(cuEventElapsedTime) \
     X(cuEventSynchronize) \
     X(cuMemcpy2DUnaligned) X(cuMemsetD2D8Async) X(cuMemHostRegister) X(cuMemHostUnregister) \
-    X(cuMemPrefetchAsync) X(cuStreamQuery) X(cuLaunchHostFunc) X(cuCtxGetLimit) \
+    X(cuMemPrefetchAsync) X(cuStreamQuery) X(cuStreamWaitValue32) X(cuLaunchHostFunc) X(cuCtxGetLimit) \
     X(cuGraphCreate) X(cuGraphAddKernelNode) X(cuGraphInstantiateWithFlags) X(cuGraphExecDestroy) X(cuGraphDestroy)
 // clang-format on
 

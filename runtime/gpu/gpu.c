@@ -2,6 +2,7 @@
 #include "runtime/gpu/gpu.h"
 
 #include "runtime/gpu/driver.h"
+#include "runtime/gpu/hold.h"
 #include "runtime/gpu/memory.h"
 #include "runtime/gpu/services.h"
 #include "runtime/gpu/texture.h"
@@ -199,6 +200,7 @@ Device *gpu_open(int number, const GpuInfo *info, GError **error)
         .sync = sync_device,
         .enter = enter,
     };
+    gpu_add_holds(&device);
     gpu_add_textures(&device);
     gpu_add_services(&device, gpu);
     device.driver_version = info->driver_version;

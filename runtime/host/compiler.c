@@ -21,6 +21,8 @@ typedef struct {
 
 char *host_compiler_path(CompileTool tool)
 {
+    if (tool == TOOL_DISASSEMBLER)
+        return toolkit_program(toolkit_find(NULL), "nvdisasm");
     return tool == TOOL_NVCC ? toolkit_program(toolkit_find(NULL), "nvcc") : g_find_program_in_path("g++");
 }
 
@@ -209,6 +211,17 @@ static bool build_with_precompiled(Work *work)
     return build(work);
 }
 
+static bool disassemble(Work *work)
+{
+    gsize size;
+    g_autofree char *cubin = (char *)g_base64_decode(work->job->source, &size);
+    g_autofree char *path = g_build_filename(work->folder, "kernels.cubin", NULL);
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add_many(command, work->program, "--print-code", "--print-line-info-inline", path, NULL);
+    return g_file_set_contents_full(path, cubin, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL) &&
+           run_tool(work, command, NULL);
+}
+
 CompileResult *host_compile(const CompileJob *job)
 {
     g_autofree char *folder = temporary_folder_new();
@@ -216,8 +229,11 @@ CompileResult *host_compile(const CompileJob *job)
     Work work = {job, toolkit_find(NULL), folder, program,
                  g_string_new(folder ? "" : "There is no room for a temporary folder.")};
     CompileResult *result = g_new0(CompileResult, 1);
-    result->succeeded = folder && program && write_sources(&work) && build_with_precompiled(&work);
-    bool has_output = result->succeeded && job->tool != TOOL_HOST_HEADER;
+    result->succeeded =
+        folder && program &&
+        (job->tool == TOOL_DISASSEMBLER ? disassemble(&work)
+                                        : write_sources(&work) && build_with_precompiled(&work));
+    bool has_output = result->succeeded && (job->tool == TOOL_HOST || job->tool == TOOL_NVCC);
     result->library = has_output ? read_file(&work, "program.so", 0) : g_bytes_new("", 0);
     result->lines = has_output ? read_lines(&work) : g_bytes_new("", 0);
     result->ptx = has_output ? read_file(&work, "program*.ptx", 1) : g_bytes_new("", 0);

@@ -5,6 +5,7 @@
 #include "runtime/compile/nvrtc.h"
 
 // The job's options are the tool's own. Its names are the libraries to link.
+// The disassembler's source is a cubin in base 64, and its log is the listing.
 CompileResult *host_compile(const CompileJob *job);
 
 // NULL if there is none.

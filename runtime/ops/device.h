@@ -105,6 +105,13 @@ struct Device {
     cudaError_t (*sync_stream)(Device *, DeviceStream *stream);
     cudaError_t (*sync)(Device *);
 
+    // NULL on the CPU device. Work queued on held streams waits until all are let go, which happens by itself
+    // after some milliseconds. The first returns whether the hold took, and the second whether it lasted.
+    bool (*hold)(Device *, DeviceStream *stream);
+    bool (*let_go)(Device *);
+    double
+        empty_pair_ms; // between two events queued behind a hold; 0 until measured, or if holds do not last
+
     // The rest serve whole programs. Each of their threads enters before its first call.
     void (*enter)(Device *);
     cudaError_t (*copy_rows)(Device *, const RowsCopy *copy);

@@ -64,6 +64,8 @@ cudaError_t ops_elapsed(Ops *ops, int line, const Event *from, const Event *to, 
     cudaError_t status = ops->device->elapsed(ops->device, from->handle, to->handle, ms);
     if (ops_settle(ops, line, status, "Reading the time between these events") != cudaSuccess)
         return status;
+    ops->is_in_span = false;
+    bench_elapsed(ops, line, from, to, ms);
     examine(ops, line, from, to, *ms);
     if (ops->elapsed_count++ >= MAX_TIMED_OPERATIONS)
         return cudaSuccess;

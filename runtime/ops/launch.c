@@ -45,6 +45,7 @@ cudaError_t ops_launch(Ops *ops, const LaunchRequest *request)
         ops_report(ops, findings);
     } else {
         scan_arguments(ops, request);
+        bench_before_launch(ops, shape);
         ops->last_launch = *shape;
         ops->launch_count++;
     }
@@ -64,6 +65,7 @@ cudaError_t ops_launch(Ops *ops, const LaunchRequest *request)
     if (!refusal && ops->watcher.launched)
         ops->watcher.launched(ops->watcher.data);
     timeline_end(ops, timed, request->stream, status);
+    bench_after_launch(ops, shape, &launch, status);
     // The CPU device has finished by now, so its fault is put down to this launch and no later one.
     if (status == cudaSuccess && ops->saw_fatal_incident)
         status = device->sync(device);

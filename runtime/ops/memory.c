@@ -101,6 +101,7 @@ static void give_back(Ops *ops, const Allocation *allocation)
 
 void ops_release(Ops *ops, int line, Allocation *allocation)
 {
+    bench_drop_tape(ops);
     guards_check(ops, allocation);
     if (ops->watcher.released)
         ops->watcher.released(ops->watcher.data, allocation);

@@ -65,6 +65,8 @@ Ops *ops_begin(Device *device, NewsSender send, void *data)
     order_add_stream(&ops->order, &ops->default_stream);
     ops_observe(ops);
     ops_settle(ops, 0, device->create_stream(device, true, 0, &ops->own_stream), "Making a stream");
+    if (device->hold && device->empty_pair_ms == 0)
+        device->empty_pair_ms = empty_pair_ms(device, ops->own_stream);
     ops->ticker = g_thread_new("news", tick, ops);
     return ops;
 }
@@ -76,6 +78,7 @@ void ops_finish(Ops *ops)
     g_cond_signal(&ops->wake);
     timeline_collect(ops);
     timeline_abandon(ops);
+    bench_finish(ops);
     news_send(ops);
     g_mutex_unlock(&ops->lock);
 }
@@ -84,6 +87,7 @@ void ops_free(Ops *ops)
 {
     Device *device = ops->device;
     g_thread_join(ops->ticker);
+    g_clear_pointer(&ops->bench, bench_free);
     for (size_t i = 0; i < G_N_ELEMENTS(ops->scratch); i++)
         if (ops->scratch[i].address)
             device->release(device, ops->scratch[i].kind, ops->scratch[i].address);

@@ -1,6 +1,7 @@
 // What the files of ops share. Nothing outside runtime/ops/ includes this.
 #pragma once
 
+#include "runtime/ops/bench.h"
 #include "runtime/ops/watcher.h"
 
 // An operation between its two timing events.
@@ -9,6 +10,7 @@ typedef struct {
     Launch *launch; // NULL for a copy or memset
     DeviceEvent *start, *end;
     bool is_queued; // both events are recorded
+    bool is_held;   // its stream waited until they were
     int place;      // in the order's history
 } Timed;
 
@@ -29,6 +31,9 @@ struct Ops {
     DeviceStream *own_stream;
     Allocation scratch[2]; // by MemoryKind: device and pinned
     GHashTable *reported;  // findings so far, by kind and line
+    Bench *bench;          // NULL unless the run is benched
+    bool is_in_span;       // an event has been recorded, and no time read since
+    int lapsed_holds;
 
     // The launch that the CPU device is in.
     IncidentScene scene;

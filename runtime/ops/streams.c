@@ -21,6 +21,7 @@ Stream *ops_create_stream(Ops *ops, int line, const char *name, bool nonblocking
 
 void ops_destroy_stream(Ops *ops, Stream *stream)
 {
+    bench_drop_tape(ops);
     g_ptr_array_remove_fast(ops->streams, stream);
     ops->device->destroy_stream(ops->device, stream->handle);
     order_remove_stream(&ops->order, stream);
@@ -50,6 +51,8 @@ void ops_destroy_event(Ops *ops, Event *event)
 
 cudaError_t ops_record(Ops *ops, int line, Event *event, Stream *stream)
 {
+    bench_before_record(ops, line, event, stream);
+    ops->is_in_span = true;
     cudaError_t status = ops->device->record(ops->device, event->handle, stream->handle);
     order_advance(&ops->order, stream, &ops->default_stream);
     clock_join(g_array_set_size(event->clock, 0), stream->clock);
@@ -62,6 +65,8 @@ cudaError_t ops_record(Ops *ops, int line, Event *event, Stream *stream)
 
 cudaError_t ops_wait(Ops *ops, int line, Stream *stream, const Event *event)
 {
+    if (bench_tape(ops))
+        tape_add_wait(bench_tape(ops), event, stream->handle);
     clock_join(stream->clock, event->clock);
     order_advance(&ops->order, stream, &ops->default_stream);
     return ops_settle(ops, line, ops->device->wait(ops->device, stream->handle, event->handle), "This wait");
@@ -92,6 +97,8 @@ const GArray *stream_end(Ops *ops, Stream *stream)
 cudaError_t ops_sync(Ops *ops, int line, Stream *stream)
 {
     Device *device = ops->device;
+    if (bench_tape(ops))
+        tape_add_sync(bench_tape(ops), NULL, stream ? stream->handle : NULL, !stream);
     if (!stream)
         return after_waiting(ops, line, device->sync(device), ops->order.all);
     return after_waiting(ops, line, device->sync_stream(device, stream->handle), stream_end(ops, stream));
@@ -99,6 +106,8 @@ cudaError_t ops_sync(Ops *ops, int line, Stream *stream)
 
 cudaError_t ops_sync_event(Ops *ops, int line, const Event *event)
 {
+    if (bench_tape(ops))
+        tape_add_sync(bench_tape(ops), event, NULL, false);
     return after_waiting(ops, line, ops->device->sync_event(ops->device, event->handle), event->clock);
 }
 

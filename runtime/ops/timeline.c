@@ -6,6 +6,8 @@
 // One message for a long run would take ten times the memory of the report, in each process on its way.
 enum { OPERATIONS_PER_MESSAGE = 256 };
 
+enum { MOST_LAPSED_HOLDS = 3 };
+
 Operation *timeline_operation(int line, const char *kind, const char *label, const Stream *stream,
                               int64_t bytes)
 {
@@ -37,6 +39,12 @@ static void timed_free(Ops *ops, Timed *timed)
     g_free(timed);
 }
 
+// A hold takes a microsecond or two, which must not get into a time that the user takes.
+static bool may_hold(const Ops *ops)
+{
+    return ops->device->empty_pair_ms > 0 && !ops->is_in_span && ops->lapsed_holds < MOST_LAPSED_HOLDS;
+}
+
 Timed *timeline_begin(Ops *ops, Operation *operation, Launch *launch, Stream *stream)
 {
     if (ops->operation_count == MAX_TIMED_OPERATIONS)
@@ -59,6 +67,10 @@ Timed *timeline_begin(Ops *ops, Operation *operation, Launch *launch, Stream *st
         timed_free(ops, g_steal_pointer(&timed));
     }
     g_mutex_unlock(&ops->lock);
+    if (timed && launch && !is_refused && may_hold(ops)) {
+        timed->is_held = true;
+        ops->lapsed_holds += ops->device->hold(ops->device, stream->handle) ? 0 : MOST_LAPSED_HOLDS;
+    }
     if (timed)
         ops->device->record(ops->device, timed->start, stream->handle);
     return timed;
@@ -69,6 +81,10 @@ void timeline_end(Ops *ops, Timed *timed, const Stream *stream, cudaError_t stat
     if (!timed)
         return;
     ops->device->record(ops->device, timed->end, stream->handle);
+    if (timed->is_held) {
+        timed->is_held = ops->device->let_go(ops->device) && may_hold(ops);
+        ops->lapsed_holds += !timed->is_held;
+    }
     g_mutex_lock(&ops->lock);
     // After a fault the launch may be the cause, so it stays in flight to be named.
     if (status != cudaSuccess && !status_is_fault(status)) {
@@ -92,6 +108,7 @@ void timeline_collect(Ops *ops)
                 return;
             device->elapsed(device, ops->origin, timed->start, &operation->start_ms);
             device->elapsed(device, timed->start, timed->end, &ms);
+            ms = timed->is_held ? less_empty_pair(ms, device->empty_pair_ms) : ms;
             operation->start_ms = MAX(operation->start_ms, 0);
             operation->end_ms = operation->start_ms + ms;
             if (timed->place >= 0)

@@ -131,6 +131,11 @@ cudaError_t ops_copy(Ops *ops, int line, Pointer to, Pointer from, Extent extent
                              : device->copy_rows(device, &rows);
     timeline_end(ops, timed, on, status);
     if (status == cudaSuccess) {
+        bool may_wait =
+            !rows.async || pointer_kind(to) == MEMORY_PAGEABLE || pointer_kind(from) == MEMORY_PAGEABLE;
+        if (bench_tape(ops) &&
+            !tape_add_copy(bench_tape(ops), rows, !to.allocation, !from.allocation, may_wait))
+            bench_drop_tape(ops);
         follow_pointers(ops, from, to.allocation ? from_span : 0);
         note_wait(ops, on, rows.async, pointer_kind(to), pointer_kind(from));
     }
@@ -148,6 +153,7 @@ cudaError_t ops_copy_array(Ops *ops, int line, ArrayCopy copy, const char *array
     Stream *on = stream ? stream : &ops->default_stream;
     g_autofree char *label = g_strdup_printf("%s <- %s", copy.to_array ? array_name : short_name(memory),
                                              copy.to_array ? short_name(memory) : array_name);
+    bench_drop_tape(ops);
     copy.stream = on->handle;
     copy.async = stream != NULL;
     Timed *timed = timeline_begin(
@@ -201,6 +207,11 @@ cudaError_t ops_memset(Ops *ops, int line, Pointer to, int64_t value, int width,
                              : ops->device->fill_rows(ops->device, pointer_address(to), extent.to_pitch,
                                                       (uint8_t)value, extent.bytes, extent.rows, on->handle);
     timeline_end(ops, timed, on, status);
+    if (extent.rows > 1)
+        bench_drop_tape(ops);
+    else if (bench_tape(ops))
+        tape_add_fill(bench_tape(ops), pointer_address(to), (uint32_t)value, width, extent.bytes / width,
+                      on->handle);
     if (status == cudaSuccess && !stream && pointer_kind(to) == MEMORY_PINNED)
         return ops_sync(ops, line, on);
     return ops_settle(ops, line, status, "This memset");

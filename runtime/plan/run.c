@@ -215,7 +215,8 @@ void plan_run(Ops *ops, const PlanJob *job, DeviceModule *module, DeviceModule *
         going = run_action(&runner, &g_array_index(schedule->actions, Action, i)) && !ops_fault(ops);
     if (ops_sync(ops, 0, NULL) == cudaSuccess && going && !job->skips_results) {
         ops_check_guards(ops);
-        keep_results(&runner, store, outcome);
+        if (!job->request.is_sweep_point)
+            keep_results(&runner, store, outcome);
     }
     for (guint i = 0; i < schedule->routines->len; i++)
         g_free(routines[i].packed);

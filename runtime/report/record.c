@@ -32,6 +32,7 @@ static void record_clear(const RecordType *type, void *record)
         switch (field->type) {
         case FIELD_TEXT:
         case FIELD_NUMERAL: g_free(MEMBER(char *, record, field)); break;
+        case FIELD_SETTINGS:
         case FIELD_TEXTS:
         case FIELD_NUMERALS: g_strfreev(MEMBER(GStrv, record, field)); break;
         case FIELD_LOG: g_string_free(MEMBER(GString *, record, field), TRUE); break;
@@ -125,6 +126,16 @@ static json_t *array_json(const Field *field, const void *record, bool for_users
     return array;
 }
 
+static json_t *settings_json(GStrv settings)
+{
+    json_t *object = json_object();
+    for (; settings && *settings; settings++) {
+        g_auto(GStrv) sides = g_strsplit(*settings, "=", 2);
+        json_object_set_new(object, sides[0], numeral_json(sides[1]));
+    }
+    return object;
+}
+
 static json_t *field_json(const Field *field, const void *record, bool for_users)
 {
     switch (field->type) {
@@ -148,6 +159,8 @@ static json_t *field_json(const Field *field, const void *record, bool for_users
     case FIELD_RECORD: return record_json(field->record, &MEMBER(char, record, field), for_users);
     case FIELD_NUMBERS:
         return for_users ? array_json(field, record, true) : packed_numbers(MEMBER(GArray *, record, field));
+    case FIELD_SETTINGS:
+        return for_users ? settings_json(MEMBER(GStrv, record, field)) : array_json(field, record, false);
     default: return array_json(field, record, for_users);
     }
 }
@@ -198,6 +211,7 @@ static void merge_field(const Field *field, void *record, const json_t *value)
         g_free(MEMBER(char *, record, field));
         MEMBER(char *, record, field) = g_strdup(json_to_text(value));
         break;
+    case FIELD_SETTINGS:
     case FIELD_TEXTS:
     case FIELD_NUMERALS:
         g_strfreev(MEMBER(GStrv, record, field));

@@ -18,6 +18,7 @@ typedef enum {
     FIELD_NUMERAL,  // char * that spells a value exactly; a number for users, where JSON has one
     FIELD_TEXTS,    // GStrv
     FIELD_NUMERALS, // GStrv of numerals
+    FIELD_SETTINGS, // GStrv of NAME=VALUE; an object for users, with numbers where JSON has them
     FIELD_NUMBERS,  // GArray of double
     FIELD_DIM3,     // Dim3
     FIELD_RECORD,   // a record held in place

@@ -5,6 +5,8 @@
 #include "runtime/report/counts.h"
 #include "runtime/report/coverage.h"
 #include "runtime/report/finding.h"
+#include "runtime/report/listing.h"
+#include "runtime/report/timing.h"
 #include "runtime/report/trace.h"
 
 typedef enum {
@@ -192,10 +194,15 @@ typedef struct Report {
     GPtrArray *timeline; // of Operation
     GPtrArray *buffers;  // of BufferInfo
     GPtrArray *counters; // of LaunchCounts, if the run was counted
-    GPtrArray *lets;     // of LetValue
-    GString *output;     // what kernels printed, unfiltered; "stdout" in JSON
-    GString *errors;     // what a program wrote to standard error; "stderr" in JSON
-    GPtrArray *calls;    // of ApiCall
+    GPtrArray *timings;  // of Timing, if it was benched
+    Ceiling ceiling;
+    GPtrArray *sweep;      // of SweepPoint
+    int sweep_size;        // how many there will be
+    GPtrArray *ptx, *sass; // of Listing, if they were asked for
+    GPtrArray *lets;       // of LetValue
+    GString *output;       // what kernels printed, unfiltered; "stdout" in JSON
+    GString *errors;       // what a program wrote to standard error; "stderr" in JSON
+    GPtrArray *calls;      // of ApiCall
     Coverage check, counted;
     GPtrArray *tracings; // of Tracing: the answers to client_ask_trace
     bool is_check;       // the run itself was under the checkers, so its times mean nothing

@@ -12,6 +12,7 @@ typedef enum {
     ACTION_LIVE,   // as ACTION_RUN if the source has plan lines, else as ACTION_INFO
     ACTION_EXPORT, // as ACTION_INFO, and write it out as a whole program
     ACTION_CHECK,  // as ACTION_RUN, but on the CPU device and under the checkers
+    ACTION_SWEEP,  // bench it at each point of `axes`
 } RequestAction;
 
 typedef struct Request {
@@ -34,6 +35,11 @@ typedef struct Request {
     bool repair;           // take a repair of damaged text, where it would be offered
     bool once;             // no request will follow, so spares and precompiled headers would be wasted
     bool checks_after;     // a plan's run is followed by a check, whose news comes after STAGE_DONE
+    int max_registers;     // -maxrregcount, in place of the plan's; 0 leaves it
+    bool bench;            // a run's launches and spans are replayed and timed
+    bool is_sweep_point;   // in less detail, and its buffers are not kept
+    GStrv axes;            // NAME=VALUES, where NAME is a let's or a macro's, or --block and the like
+    bool wants_ptx, wants_sass;
 } Request;
 DECLARE_RECORD(Request, request)
 

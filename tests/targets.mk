@@ -11,6 +11,9 @@ test-remote: build/warpbox build/warpbox-tests
 bench-screen: build/warpbox
 	@python3 -B tests/bench/speed.py '$(ONLY)'
 
+bench-timing: build/warpbox
+	@python3 -B tests/bench/timing.py
+
 bench-class: build/warpbox
 	@python3 -B tests/bench/classroom.py
 
@@ -19,6 +22,6 @@ soak: build/warpbox
 
 # One after the other, as each needs the machine to itself.
 bench:
-	@$(MAKE) bench-cpu; status=$$?; $(MAKE) bench-check || status=1; $(MAKE) bench-screen && exit $$status
+	@$(MAKE) bench-cpu; status=$$?; $(MAKE) bench-check || status=1; $(MAKE) bench-timing || status=1; $(MAKE) bench-screen && exit $$status
 
-.PHONY: bench-class soak test test-gpu test-remote bench bench-check bench-cpu bench-screen
+.PHONY: bench-timing bench-class soak test test-gpu test-remote bench bench-check bench-cpu bench-screen

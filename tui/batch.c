@@ -2,6 +2,7 @@
 
 #include "runtime/report/wording.h"
 #include "tui/files/saver.h"
+#include "tui/trace.h"
 #include "tui/view/counters.h"
 #include "tui/view/describe.h"
 #include "tui/view/markdown.h"
@@ -19,6 +20,11 @@ static int report_width(void)
     return known ? MIN(size.ws_col, WIDEST_REPORT) : WIDEST_REPORT;
 }
 
+Sheet *batch_sheet(bool fitted)
+{
+    return sheet_new(fitted ? report_width() : UNBROKEN);
+}
+
 void batch_print_sheet(const Sheet *sheet)
 {
     bool coloured = isatty(STDOUT_FILENO) && colour_is_wanted() && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
@@ -33,8 +39,7 @@ static void print_heading(const char *heading)
     batch_print_sheet(sheet);
 }
 
-// Empties the sheet.
-static void print_section(const char *heading, Sheet *sheet)
+void batch_print_section(const char *heading, Sheet *sheet)
 {
     if (sheet->rows->len) {
         print_heading(heading);
@@ -54,7 +59,7 @@ static void print_output(const char *heading, const GString *output)
     printf("%s%s", shown->str, g_str_has_suffix(shown->str, "\n") ? "" : "\n");
 }
 
-static void print_title(const Report *report, const char *name)
+void batch_print_title(const Report *report, const char *name)
 {
     g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
     Row *row = sheet_row(sheet, 0);
@@ -88,36 +93,37 @@ static void describe_all_counts(Sheet *sheet, const Report *report, const char *
 static void print_report(const Report *report, const Source *source)
 {
     const char *name = source->name;
-    print_title(report, name);
+    batch_print_title(report, name);
     g_autoptr(Sheet) sheet = sheet_new(report_width());
     // Plan lines are for copying and findings for editors and grep, so neither is broken to fit.
     g_autoptr(Sheet) unbroken = sheet_new(UNBROKEN);
     if (report->offer) {
         sheet_row(unbroken, 0);
         sheet_prose(unbroken, STYLE_PLAN, 0, report->offer);
-        print_section(report->ran ? "The file has no plan, so this one ran"
-                                  : "The file has no plan; this one would run it",
-                      unbroken);
+        batch_print_section(report->ran ? "The file has no plan, so this one ran"
+                                        : "The file has no plan; this one would run it",
+                            unbroken);
     }
     if (!report->is_check)
         describe_all_limits(sheet, report);
-    print_section("Limits", sheet);
+    batch_print_section("Limits", sheet);
     print_output("Output", report->output);
     print_output("Standard error", report->errors);
     describe_calls_briefly(sheet, report);
     describe_exit(sheet, report);
-    print_section("Calls", sheet);
+    batch_print_section("Calls", sheet);
     describe_buffers(sheet, report);
-    print_section("Results", sheet);
+    batch_print_section("Results", sheet);
     if (!report->is_check)
         describe_timings(sheet, report, NULL);
-    print_section(device_is_cpu(&report->device) ? "Timings (CPU time, not a GPU's)" : "Timings", sheet);
+    batch_print_section(device_is_cpu(&report->device) ? "Timings (CPU time, not a GPU's)" : "Timings",
+                        sheet);
     describe_all_counts(sheet, report, source->text);
-    print_section("Counters", sheet);
+    batch_print_section("Counters", sheet);
     describe_findings(unbroken, report->findings, name);
-    print_section("Findings", unbroken);
+    batch_print_section("Findings", unbroken);
     describe_coverage(unbroken, report);
-    print_section("Check", unbroken);
+    batch_print_section("Check", unbroken);
 }
 
 // Findings go to standard error, so that the program can be sent to a file.
@@ -139,7 +145,7 @@ static void print_post(const Request *request, const Report *report)
     fputs(post, stdout);
 }
 
-static void print_json(const Report *report)
+void batch_print_json(const Report *report)
 {
     g_autofree char *text = report_to_json_text(report);
     puts(text);
@@ -222,15 +228,18 @@ int batch_report(const Options *options, RequestAction action, const Source *sou
     g_autoptr(Report) report = client_take_report(client);
     for (GStrv order = options->saves; order && *order && report->ran; order++)
         save_buffer(client, report, *order);
+    g_autoptr(GError) error = NULL;
+    if (options->trace && report->ran && !trace_write(report, options->trace, &error))
+        fprintf(stderr, "warpbox: cannot write the trace: %s\n", error->message);
     if (options->json)
-        print_json(report);
+        batch_print_json(report);
     else if (action == ACTION_EXPORT)
         print_exported(report, source->name);
     else if (options->markdown)
         print_post(&request, report);
     else
         print_report(report, source);
-    return (int)report->exit_status;
+    return error ? EXIT_USAGE : (int)report->exit_status;
 }
 
 void batch_print_object(const char *name, json_t *value)
@@ -278,7 +287,7 @@ int batch_refuse(const Options *options, const char *cause)
 {
     if (options->json) {
         g_autoptr(Report) report = batch_refusal(cause);
-        print_json(report);
+        batch_print_json(report);
     } else {
         g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
         row_add(sheet_row(sheet, 0), STYLE_PLAIN, "warpbox: %s", cause);

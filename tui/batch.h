@@ -19,3 +19,9 @@ const Report *batch_wait_for(Client *client, const Request *request);
 // A report whose one finding is bad usage.
 Report *batch_refusal(const char *cause);
 void batch_print_sheet(const Sheet *sheet);
+// To the terminal's width, or with rows that are never broken.
+Sheet *batch_sheet(bool fitted);
+// Unless the sheet is empty, which it is afterwards.
+void batch_print_section(const char *heading, Sheet *sheet);
+void batch_print_title(const Report *report, const char *name);
+void batch_print_json(const Report *report);

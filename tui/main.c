@@ -2,6 +2,7 @@
 #include "runtime/report/report.h"
 #include "runtime/version.h"
 #include "tui/batch.h"
+#include "tui/batch_timing.h"
 #include "tui/doctor.h"
 #include "tui/marking.h"
 #include "tui/screen/screen.h"
@@ -38,6 +39,12 @@ static int work_on_source(const Options *options)
         return batch_refuse(options, error->message);
     if (has_screen)
         return screen_main(options, g_steal_pointer(&source));
+    if (options->command == COMMAND_BENCH)
+        return batch_bench(options, source);
+    if (options->command == COMMAND_SWEEP)
+        return batch_sweep(options, source);
+    if (options->request->wants_ptx || options->request->wants_sass)
+        return batch_listings(options, source);
     if (options->command != COMMAND_SCREEN)
         return batch_report(options, options_action(options), source);
     int status = batch_report(options, ACTION_LIVE, source);

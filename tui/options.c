@@ -3,6 +3,8 @@
 #include <getopt.h>
 #include <math.h>
 
+#include "runtime/source/axes.h"
+
 static const struct {
     const char *name, *argument, *help;
     Command command;
@@ -12,6 +14,8 @@ static const struct {
     {"check", "FILE", "run on the CPU device under every checker", COMMAND_CHECK},
     {"info", "FILE", "print the limits; run nothing", COMMAND_INFO},
     {"export", "FILE", "print it as a stand-alone program for nvcc", COMMAND_EXPORT},
+    {"bench", "FILE", "time each launch carefully", COMMAND_BENCH},
+    {"sweep", "FILE", "time it at each value of --block, --set and the like", COMMAND_SWEEP},
     {"list", "", "list the snippets", COMMAND_LIST},
     {"doctor", "", "say what was found, what is missing and how to get it", COMMAND_DOCTOR},
 };
@@ -25,6 +29,11 @@ enum {
     STREAM,
     LINE,
     SET,
+    MAX_REGISTERS,
+    PTX,
+    SASS,
+    TRACE,
+    CSV,
     TIMEOUT,
     VIA,
     REPAIR,
@@ -48,6 +57,7 @@ static const struct {
     {STREAM, "stream", "NAME", "replace the stream of every launch"},
     {LINE, "line", "N", "apply those four only to the launch on line N"},
     {SET, "set", "NAME=VALUE", "replace the value of a let or a macro"},
+    {MAX_REGISTERS, "maxrregcount", "N", "let a thread have N registers at most"},
     {'I', NULL, "FOLDER", "look for headers there too"},
     {'D', NULL, "NAME[=VALUE]", "define a macro"},
     {'l', NULL, "LIBRARY", "link a program with that library"},
@@ -59,6 +69,10 @@ static const struct {
     {BRIEF, "brief", NULL, "print one line for the file, as run does for several"},
     {MARKDOWN, "markdown", NULL, "print the source and its report as a post for a forum"},
     {VIA, "via", "COMMAND", "compile and run at the far end of it, such as 'ssh gpubox'"},
+    {PTX, "ptx", NULL, "with info, print the kernels' PTX"},
+    {SASS, "sass", NULL, "with info, print their machine code"},
+    {TRACE, "trace", "FILE", "with run, write the timeline there, for Perfetto"},
+    {CSV, "csv", NULL, "with sweep, print CSV"},
     {JSON, "json", NULL, "print one JSON object and nothing else"},
     {'h', "help", NULL, "print this help"},
     {VERSION, "version", NULL, "print the version"},
@@ -131,6 +145,11 @@ static void take_flag(Options *options, int id, const char *value)
             complain(options, "--save takes BUFFER=FILE, not '%s'", value);
         append(&options->saves, g_strdup(value));
         break;
+    case MAX_REGISTERS: append(&request->axes, g_strconcat("maxrregcount=", value, NULL)); break;
+    case PTX: request->wants_ptx = true; break;
+    case SASS: request->wants_sass = true; break;
+    case TRACE: options->trace = value; break;
+    case CSV: options->csv = true; break;
     case BRIEF: options->brief = true; break;
     case 'h': options->command = COMMAND_HELP; break;
     case VERSION: options->command = COMMAND_VERSION; break;
@@ -191,6 +210,50 @@ RequestAction options_action(const Options *options)
     }
 }
 
+// For a sweep these options are lists of values.
+static void take_axes(Request *request)
+{
+    const char *names[] = {"block", "grid", "shared"};
+    char **lists[] = {&request->block, &request->grid, &request->shared};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        if (*lists[i])
+            append(&request->axes, g_strconcat(names[i], "=", *lists[i], NULL));
+        g_clear_pointer(lists[i], g_free);
+    }
+    g_auto(GStrv) settings = g_steal_pointer(&request->settings);
+    for (GStrv setting = settings; setting && *setting; setting++) {
+        bool varies = strchr(*setting, ',') || strstr(*setting, "..");
+        append(varies ? &request->axes : &request->settings, g_strdup(*setting));
+    }
+}
+
+static void take_register_limit(Options *options)
+{
+    Request *request = options->request;
+    for (GStrv axis = request->axes; axis && *axis; axis++) {
+        const char *value = strchr(*axis, '=') + 1;
+        guint64 number = 0;
+        if (!g_ascii_string_to_unsigned(value, 10, 1, MAX_REGISTERS_ASKED, &number, NULL))
+            complain(options, "--maxrregcount takes a number from 1 to %d, not '%s'", MAX_REGISTERS_ASKED,
+                     value);
+        request->max_registers = (int)number;
+    }
+    g_clear_pointer(&request->axes, g_strfreev);
+}
+
+static void check_timing_flags(Options *options)
+{
+    bool wants_code = options->request->wants_ptx || options->request->wants_sass;
+    if (wants_code && options->command != COMMAND_INFO)
+        complain(options, "--ptx and --sass go with info");
+    if (options->trace && (options->command != COMMAND_RUN || options->files))
+        complain(options, "--trace goes with run, of one file");
+    if (options->csv && (options->command != COMMAND_SWEEP || options->json))
+        complain(options, "--csv goes with sweep, and not with --json");
+    if (options->markdown && (wants_code || options->command == COMMAND_SWEEP))
+        complain(options, "--markdown is not for a sweep or a listing");
+}
+
 Options *options_parse(int argc, char **argv)
 {
     Options *options = g_new0(Options, 1);
@@ -217,7 +280,13 @@ Options *options_parse(int argc, char **argv)
         complain(options, "--markdown is for one file's report, and not with --json");
     if (request->repair && options->command == COMMAND_SCREEN)
         complain(options, "--repair goes with a command such as run; the screen offers a repair by itself");
-    if (request->line && !request->grid && !request->block && !request->shared && !request->stream)
+    check_timing_flags(options);
+    if (options->command == COMMAND_SWEEP)
+        take_axes(request);
+    else
+        take_register_limit(options);
+    if (options->command != COMMAND_SWEEP && request->line && !request->grid && !request->block &&
+        !request->shared && !request->stream)
         complain(options, "--line needs --grid, --block, --shared or --stream");
     return options;
 }
@@ -246,6 +315,7 @@ char *options_help(void)
             flags[i].name ? "--" : "-", flags[i].name ? flags[i].name : letter, " ", flags[i].argument, NULL);
         g_string_append_printf(help, "  %-21s %s\n", form, flags[i].help);
     }
+    g_string_append(help, "\nFor sweep, values are lists and ranges: 64,128  1..8  32..1024+32  8..64x2\n");
     g_string_append(help,
                     "\nExit status: 0 clean; 1 an error finding, a failed expect or a program that failed;\n"
                     "2 bad usage or source that does not compile; 3 something is missing here.\n");

@@ -9,6 +9,8 @@ typedef enum {
     COMMAND_RUN,
     COMMAND_CHECK,
     COMMAND_INFO,
+    COMMAND_BENCH,
+    COMMAND_SWEEP,
     COMMAND_EXPORT,
     COMMAND_LIST,
     COMMAND_DOCTOR,
@@ -23,8 +25,10 @@ typedef struct {
     GStrv saves;      // BUFFER=FILE
     GStrv lessons;    // teachers' folders
     bool json, brief, markdown;
-    Request *request; // all but the action and the source
-    char *mistake;    // the first thing wrong with the command line, or NULL
+    bool csv;
+    const char *trace; // the file to write the timeline to
+    Request *request;  // all but the action and the source
+    char *mistake;     // the first thing wrong with the command line, or NULL
 } Options;
 
 Options *options_parse(int argc, char **argv);

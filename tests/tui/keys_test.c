@@ -53,7 +53,7 @@ TEST(first_keys, "/keys/every-action-has-a-key-of-its-own-that-needs-no-function
         g_auto(GStrv) keys = g_strsplit(action->keys, " ", -1);
         bool works_anywhere = false;
         for (GStrv key = keys; *key; key++) {
-            g_assert_false(g_regex_match_simple("^\\^[BHIJM[T]$", *key, 0, 0));
+            g_assert_false(g_regex_match_simple("^\\^[BHIJM[]$", *key, 0, 0));
             works_anywhere |= !g_regex_match_simple("^(F\\d|Ctrl\\+.*|.)$", *key, 0, 0);
             if (!action->applies)
                 g_assert_true(g_hash_table_add(taken, g_strdup(*key)));

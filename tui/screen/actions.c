@@ -4,9 +4,10 @@
 #include "tui/screen/counts.h"
 #include "tui/screen/launch.h"
 #include "tui/screen/repair.h"
+#include "tui/screen/timing_commands.h"
 #include "tui/screen/viewer.h"
 
-// ^B is tmux's. ^H, ^I, ^J, ^M and ^[ are other keys' codes. ^T is kept for timing.
+// ^B is tmux's. ^H, ^I, ^J, ^M and ^[ are other keys' codes.
 // clang-format off
 const Action actions[] = {
     {"Repair", "^U", "Undo the damage that a web page did to pasted text", take_repair, SCOPE_SCREEN,
@@ -27,6 +28,15 @@ const Action actions[] = {
     {"Smaller block", "Alt+- Alt+Down -", "Step the block size down", launch_step_block, SCOPE_SCREEN,
      -1, .applies = can_step_block},
 
+    {"Time", "^T", "Bench each launch: median, spread and cold cache", time_now, SCOPE_SCREEN, .hint = "time",
+     .heading = "Timing"},
+    {"Sweep", "Alt+Q", "Time many blocks, lets, macros or register limits", ask_sweep, .scope = SCOPE_SCREEN},
+    {"Apply best", "Alt++", "Write the sweep's best point into the text", apply_best, .scope = SCOPE_SCREEN},
+    {"Pin baseline", "Alt+X", "Compare later runs with this one, or stop that", pin_run,
+     .scope = SCOPE_SCREEN},
+    {"History", "Alt+T", "List the runs, to pin one or go back to its source", focus_pane, SCOPE_SCREEN,
+     .argument = PANE_HISTORY},
+
     {"Next pane", "^W", "Move the focus on", cycle_panes, SCOPE_SCREEN, 1, .hint = "pane",
      .heading = "Panes"},
     {"Zoom", "Alt+Z z", "Show only this pane, or all again", toggle_zoom,
@@ -44,6 +54,10 @@ const Action actions[] = {
     {"Errors", "Alt+5", "Go to the findings", focus_pane, SCOPE_SCREEN, .argument = PANE_ERRORS},
     {"Timings", "Alt+6", "Go to the times and the timeline", focus_pane, SCOPE_SCREEN,
      .argument = PANE_TIMINGS},
+    {"PTX", "Alt+7", "Show the PTX of the cursor's line", focus_pane, SCOPE_SCREEN, .argument = PANE_PTX},
+    {"SASS", "Alt+8", "Show the machine code of the cursor's line", focus_pane, SCOPE_SCREEN,
+     .argument = PANE_SASS},
+    {"Sweep chart", "Alt+\"", "Show the last sweep", focus_pane, SCOPE_SCREEN, .argument = PANE_SWEEP},
     {"Output", "Alt+O", "Show all that the run printed", focus_pane, SCOPE_SCREEN, .argument = PANE_OUTPUT},
     {"Standard error", "Alt+0", "Show what a program wrote there", focus_pane, SCOPE_SCREEN,
      .argument = PANE_STANDARD_ERROR},

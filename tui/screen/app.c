@@ -6,6 +6,7 @@
 #include "tui/screen/launch.h"
 #include "tui/screen/questions.h"
 #include "tui/screen/terminal.h"
+#include "tui/screen/timing_commands.h"
 #include "tui/screen/viewer.h"
 
 #define NO_STATE G_MAXUINT64
@@ -64,6 +65,11 @@ void app_open(App *app, Source *source)
     app->focus = PANE_SOURCE;
     app->companion = PANE_RESULTS;
     runs_forget(app->runs);
+    g_clear_pointer(&app->history, history_free);
+    g_clear_pointer(&app->listings, listings_free);
+    g_clear_pointer(&app->axes, g_free);
+    app->history = history_new();
+    app->listings = listings_new(paint_soon, app);
     reset_views(app);
     app_plan(app);
 }
@@ -85,6 +91,9 @@ void app_free(App *app)
     g_clear_pointer(&app->dialog, dialog_free);
     reset_views(app);
     runs_free(app->runs);
+    history_free(app->history);
+    listings_free(app->listings);
+    g_free(app->axes);
     document_free(app->document);
     g_clear_handle_id(&app->paint_source, g_source_remove);
     plan_free(app->plan);
@@ -173,6 +182,7 @@ void app_settle(App *app)
     // Parsing and sending take time in step with the file, so in a long one the key shows first.
     enum { LONG_FILE = 1 << 15 };
     const Text *text = app_source(app)->text;
+    note_run(app);
     if (app->submitted_state != text_state(text) && text_length(text) > LONG_FILE)
         app_paint(app);
     launch_absorb_overrides(app);

@@ -4,7 +4,9 @@
 
 #include "runtime/source/plan.h"
 #include "tui/editor/document.h"
+#include "tui/screen/history.h"
 #include "tui/screen/layout.h"
+#include "tui/screen/listings.h"
 #include "tui/screen/runs.h"
 #include "tui/view/sheet.h"
 
@@ -32,6 +34,11 @@ typedef struct {
     } warp; // what the Warp pane follows
     Runs *runs;
     bool live;
+    History *history;
+    Listings *listings;
+    char *axes; // of the last sweep, as typed
+    guint64 swept_state;
+    int swept_launch;
 
     Layout layout;
     View views[PANE_COUNT];

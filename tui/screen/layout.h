@@ -14,6 +14,9 @@ typedef enum {
     // Tabs, which take turns with Limits in its place, lie between TILED_PANES and FIRST_PAGE.
     PANE_COUNTERS = TILED_PANES,
     PANE_WARP,
+    PANE_PTX,
+    PANE_SASS,
+    PANE_SWEEP,
     FIRST_PAGE,
     // Pages, which only ever fill the screen.
     PANE_VALUES = FIRST_PAGE,
@@ -21,6 +24,7 @@ typedef enum {
     PANE_OUTPUT,
     PANE_STANDARD_ERROR,
     PANE_CALLS,
+    PANE_HISTORY,
     PANE_HELP,
     PANE_COUNT,
 } PaneId;

@@ -12,6 +12,10 @@ static void show_newest(Runs *runs)
 {
     const Report *report = runs->newest;
     bool done = report->stage == STAGE_DONE;
+    if (runs->is_sweeping) {
+        runs->sweep = report;
+        return;
+    }
     if (done && report->counted.state && !coverage_is(&report->counted, COVERAGE_PENDING))
         runs->counts = report;
     if (report->tracings->len)
@@ -59,7 +63,8 @@ static void take_report(void *data, const Report *report)
 {
     Runs *runs = data;
     // The client frees the report and begins another when the engine starts a request over.
-    const Report **shown[] = {&runs->findings, &runs->limits, &runs->results, &runs->counts, &runs->traced};
+    const Report **shown[] = {&runs->findings, &runs->limits, &runs->results,
+                              &runs->counts,   &runs->traced, &runs->sweep};
     for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
         if (*shown[i] == runs->newest && report != runs->newest)
             *shown[i] = NULL;
@@ -126,7 +131,8 @@ static void retire_newest(Runs *runs)
     for (guint i = runs->kept->len; i-- > 0;) {
         report = runs->kept->pdata[i];
         if (report != runs->findings && report != runs->limits && report != runs->results &&
-            report != runs->before && report != runs->counts && report != runs->traced)
+            report != runs->before && report != runs->counts && report != runs->traced &&
+            report != runs->sweep)
             g_ptr_array_remove_index_fast(runs->kept, i);
     }
     settle(runs);
@@ -140,6 +146,7 @@ void runs_submit(Runs *runs, const Request *request)
     bool slow = runs->slow;
     retire_newest(runs);
     runs->slow = slow;
+    runs->is_sweeping = request->action == ACTION_SWEEP;
     g_free(runs->source);
     runs->source = g_strdup(request->source);
     runs->repeats_program = (request->action == ACTION_LIVE || request->action == ACTION_INFO) &&
@@ -164,6 +171,7 @@ void runs_stop(Runs *runs)
 void runs_forget(Runs *runs)
 {
     runs->findings = runs->limits = runs->results = runs->before = runs->counts = runs->traced = NULL;
+    runs->sweep = NULL;
     runs->repeats_program = false;
     g_clear_pointer(&runs->program_source, g_free);
     forget_page(runs);
@@ -174,6 +182,8 @@ bool runs_is_stale(const Runs *runs, const Report *report)
 {
     if (!report || report == runs->newest || (runs->repeats_program && report == runs->results))
         return false;
+    if (runs->is_sweeping)
+        return report != runs->findings;
     // During a short wait, it stays as the last answer left it.
     return runs->slow || !runs->busy || (report->stage == STAGE_DONE && report != runs->findings);
 }

@@ -12,16 +12,18 @@ typedef struct {
     const Report *results;
     const Report *counts, *traced; // the last to have been counted, and to have had a warp followed
     const Report *before;          // the finished run before `results`
-    DeviceInfo *device;            // the last one named; empty until then
-    Page *page;                    // of `results`
-    bool busy;                     // the newest request has not ended
-    bool slow;                     // and has lasted long enough to be worth showing
-    guint generation;              // grows whenever any of the above changes
+    const Report *sweep;
+    DeviceInfo *device; // the last one named; empty until then
+    Page *page;         // of `results`
+    bool busy;          // the newest request has not ended
+    bool slow;          // and has lasted long enough to be worth showing
+    guint generation;   // grows whenever any of the above changes
 
     Client *client;
     GPtrArray *kept;               // of Report: those above that are no longer the client's
     char *source, *program_source; // of the newest request, and of `results` if a program ran to its end
     bool repeats_program;          // the newest request only compiles that program again
+    bool is_sweeping;              // the newest request is a sweep, which replaces no other report
     guint progress_timer;
     WarpChoice warp; // the last asked for
     bool warp_asked; // of the newest request

@@ -2,7 +2,7 @@
 
 #include "runtime/report/wording.h"
 #include "runtime/version.h"
-#include "tui/view/describe.h"
+#include "tui/view/timing.h"
 
 enum { POST_WIDTH = 78, MOST_OUTPUT_LINES = 100, MOST_OUTPUT_BYTES = 8000 };
 
@@ -61,7 +61,7 @@ static void add_words(GString *command, const char *option, GStrv values)
 // Without -I, whose folders are of no use to a reader and may give away a name.
 static void add_command(GString *post, const Request *request)
 {
-    g_autoptr(GString) command = g_string_new("warpbox run");
+    g_autoptr(GString) command = g_string_new(request->bench ? "warpbox bench" : "warpbox run");
     add_word(command, "", request->name);
     add_word(command, "--arch ", request->arch);
     add_word(command, "--grid ", request->grid);
@@ -70,6 +70,8 @@ static void add_command(GString *post, const Request *request)
     add_word(command, "--stream ", request->stream);
     if (request->line)
         g_string_append_printf(command, " --line %d", request->line);
+    if (request->max_registers)
+        g_string_append_printf(command, " --maxrregcount %d", request->max_registers);
     add_words(command, "--set ", request->settings);
     add_words(command, "-D ", request->defines);
     add_words(command, "-l ", request->libraries);
@@ -111,7 +113,10 @@ char *markdown_post(const Request *request, const Report *report)
         describe_limits_in_a_row(sheet, report, limits);
     }
     add_sheet(post, "Limits", sheet);
-    describe_timings(sheet, report, NULL);
+    describe_bench(sheet, report, NULL);
+    add_sheet(post, "Bench", sheet);
+    if (!report->timings->len)
+        describe_timings(sheet, report, NULL);
     add_sheet(post, device_is_cpu(&report->device) ? "Timings (CPU time, not a GPU's)" : "Timings", sheet);
     return g_string_free(g_string_truncate(post, post->len - 1), FALSE);
 }

@@ -22,6 +22,10 @@ const Pane *pane_with_id(PaneId id)
         [PANE_CALLS] = &calls_pane,
         [PANE_COUNTERS] = &counters_pane,
         [PANE_WARP] = &warp_pane,
+        [PANE_PTX] = &ptx_pane,
+        [PANE_SASS] = &sass_pane,
+        [PANE_SWEEP] = &sweep_pane,
+        [PANE_HISTORY] = &history_pane,
     };
     return panes[id];
 }

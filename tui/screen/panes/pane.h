@@ -22,7 +22,8 @@ typedef struct {
 } Pane;
 
 extern const Pane source_pane, limits_pane, launch_pane, results_pane, errors_pane, timings_pane, values_pane,
-    picture_pane, output_pane, standard_error_pane, calls_pane, help_pane, counters_pane, warp_pane;
+    picture_pane, output_pane, standard_error_pane, calls_pane, help_pane, ptx_pane, sass_pane, sweep_pane,
+    history_pane, counters_pane, warp_pane;
 
 const Pane *pane_with_id(PaneId id);
 Row *pane_title(const App *app, PaneId id);

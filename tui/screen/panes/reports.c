@@ -4,6 +4,7 @@
 #include "tui/screen/launch.h"
 #include "tui/screen/panes/pane.h"
 #include "tui/screen/repair.h"
+#include "tui/screen/timing_commands.h"
 #include "tui/view/describe.h"
 #include "tui/view/program.h"
 
@@ -195,7 +196,7 @@ static void annotate_timings(const App *app, Row *title)
 {
     pane_annotate_results(app, title);
     if (app->runs->results && device_is_cpu(&app->runs->results->device))
-        row_add(title, STYLE_WARNING, " CPU time ");
+        row_add(title, STYLE_WARNING, app->runs->results->timings->len ? " counted " : " CPU time ");
 }
 
 static void describe_timings_pane(const App *app, Sheet *sheet)
@@ -203,7 +204,7 @@ static void describe_timings_pane(const App *app, Sheet *sheet)
     if (app->runs->results && app->runs->results->is_check)
         say(sheet, STYLE_FAINT, "A check is not timed.");
     else if (app->runs->results)
-        describe_timings(sheet, app->runs->results, app->runs->before);
+        describe_compared_timings(app, sheet);
     if (!sheet->rows->len && app->runs->findings && app->runs->findings->stage == STAGE_DONE)
         say(sheet, STYLE_FAINT, "Nothing was timed.");
 }

@@ -30,8 +30,10 @@ static bool is_counting(const App *app)
 static void describe_absence(const App *app, Sheet *sheet)
 {
     const Report *counts = app->runs->counts, *report = app->runs->findings;
-    if (is_counting(app) || app->runs->busy)
+    if (is_counting(app))
         say(sheet, STYLE_FAINT, "Counting…");
+    else if (app->runs->slow)
+        say(sheet, STYLE_FAINT, "Kernels are counted once the run has ended.");
     else if (counts && counts->counted.reason)
         say(sheet, STYLE_WARNING, "Nothing was counted: %s.", counts->counted.reason);
     else if (counts)

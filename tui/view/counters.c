@@ -218,8 +218,8 @@ static void describe_heading(Sheet *sheet, const LaunchCounts *launch)
     if (launch->launches > 1)
         sheet_phrase(sheet, STYLE_FAINT, "%s launches together", grouped(launch->launches).text);
     if (launch->counted_blocks < launch->blocks)
-        sheet_phrase(sheet, STYLE_WARNING, "only %s of %s counted", grouped(launch->counted_blocks).text,
-                     counted(launch->blocks, "block").text);
+        sheet_phrase(sheet, STYLE_WARNING, "cut short: %s of %s ran to their end",
+                     grouped(launch->counted_blocks).text, counted(launch->blocks, "block").text);
     if (launch->follows_a_cut)
         sheet_phrase(sheet, STYLE_WARNING, "on data that may be unfinished");
 }

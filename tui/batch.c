@@ -86,7 +86,7 @@ static void describe_all_counts(Sheet *sheet, const Report *report, const char *
         describe_counts(sheet, launch, source);
         sheet_row(sheet, 0);
     }
-    if (report->counters->len)
+    if (report->counters->len || report->counted.reason)
         describe_counts_legend(sheet, &report->counted);
 }
 

@@ -46,3 +46,14 @@ int64_t build_buffer_bytes(const Build *build)
             bytes += (int64_t)MIN(buffer->bytes, (size_t)1 << 48);
     return bytes;
 }
+
+const char *build_lasting_effect(const Build *build)
+{
+    static const char *const names[] = {"fopen", "freopen", "ofstream", "fstream", "filesystem", "open",
+                                        "creat", "mkdir",   "rename",   "unlink",  "remove",     "system",
+                                        "popen", "fork",    "socket",   "imwrite"};
+    for (size_t i = 0; build->program && i < G_N_ELEMENTS(names); i++)
+        if (unit_mentions(build->unit, names[i]))
+            return names[i];
+    return NULL;
+}

@@ -302,8 +302,9 @@ static void on_printed(const char *text, bool is_error, bool is_cut)
     g_string_append(is_error ? news->errors : news->output, text);
     if (is_cut)
         finding_add(news->findings, SEVERITY_WARNING, "limit", 0,
-                    "The output is cut here, at %s. Print less, or from fewer threads.",
-                    byte_size(MAX_OUTPUT_BYTES).text);
+                    "The output is cut here, at %s or %s lines, and a GPU may have dropped earlier ones. "
+                    "Print less, or from fewer threads.",
+                    byte_size(MAX_OUTPUT_BYTES).text, grouped(MAX_OUTPUT_LINES).text);
     send_news(news);
 }
 

@@ -4,7 +4,8 @@
 
 #include "runtime/report/report.h"
 
-enum { MAX_OUTPUT_BYTES = 32 << 20 };
+// The lines are fewer than a GPU's printf buffer holds, so output that overflowed it is always marked as cut.
+enum { MAX_OUTPUT_BYTES = 32 << 20, MAX_OUTPUT_LINES = 1100000 };
 
 typedef struct Output Output;
 

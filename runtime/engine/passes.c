@@ -211,7 +211,12 @@ void passes_advance(void)
         return;
     g_autofree char *too_large =
         g_strdup_printf("its buffers take more than %s", byte_size(MOST_BUFFER_BYTES).text);
-    if (!architecture_named(passes->target.arch))
+    const char *effect = build_lasting_effect(passes->build);
+    g_autofree char *unsafe =
+        effect ? g_strdup_printf("it takes a second run, which could repeat what `%s` does", effect) : NULL;
+    if (unsafe)
+        next_pass(unsafe);
+    else if (!architecture_named(passes->target.arch))
         next_pass("the CPU device does not know this GPU's architecture");
     else if (build_request(passes->build)->action != ACTION_CHECK &&
              build_buffer_bytes(passes->build) > MOST_BUFFER_BYTES)

@@ -7,8 +7,9 @@
 #include "runtime/gpu/services.h"
 #include "runtime/gpu/texture.h"
 
-// The driver's default of 1 MiB drops the oldest lines of a few thousand threads without a word.
-enum { PRINTF_BUFFER_BYTES = 32 << 20 };
+// A printf takes 256 bytes. When the buffer is full, threads stall for a second and then overwrite its
+// oldest lines without a word.
+enum { PRINTF_BUFFER_BYTES = 288 << 20 };
 
 static CUcontext context;
 static GHashTable *prepared; // from each kernel that is ready to launch to its module

@@ -87,6 +87,7 @@ static void run_launch(Runner *runner, const Action *action, Stream *stream)
 {
     const LoadedRoutine *loaded = &runner->routines[action->routine->index];
     g_assert(loaded->info); // every routine was loaded before the first action
+    g_assert(loaded->info);
     const GArray *offsets = loaded->info->parameter_offsets;
     void *arguments[offsets->len + 1];
     for (guint i = 0; i < offsets->len; i++)

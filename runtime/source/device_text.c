@@ -168,7 +168,9 @@ char *device_text(const SourceFile *file, GStrv overridden)
 
 static void make_packer(Rewrite *rewrite, const Outline *outline, const Declaration *kernel)
 {
-    g_autofree char *parameters = signature_name_parameters(outline, kernel, rewrite);
+    // With no return type, the head is a macro's use, and its brackets hold no parameters.
+    g_autofree char *parameters =
+        kernel->name == kernel->head ? g_strdup("") : signature_name_parameters(outline, kernel, rewrite);
     g_autofree char *body = g_strdup_printf("{ warpbox::pack(%s); }", parameters);
     rewrite_replace(rewrite, &outline->code[kernel->body], &outline->code[kernel->last], body);
 }

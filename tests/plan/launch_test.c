@@ -123,3 +123,23 @@ TEST(printing, "/both/launch/printf-is-kept-whole")
     assert_contains(report->output->str, "é       0\n");
     assert_contains(report->output->str, "é 1023999\n");
 }
+
+TEST(flood, "/launch/a-flood-of-lines-is-marked-as-cut")
+{
+    g_autoptr(Report) report =
+        run_source("//@ launch k<<<4300, 256>>>()\n__global__ void k() { printf(\"x\\n\"); }");
+    assert_finding(report, "limit", 0, "1,100,000 lines");
+    g_assert_cmpuint(report->output->len, ==, 2200000);
+}
+
+TEST(macro_heads, "/both/launch/a-macro-may-declare-the-kernel")
+{
+    g_autoptr(Report) report = run_source("#define KERNEL(name) extern \"C\" __global__ void name(float *x)\n"
+                                          "#define NAMED(name) __global__ void name\n"
+                                          "//@ buffer float x[4]\n//@ launch first<<<1, 4>>>(x)\n//@ launch "
+                                          "second<<<1, 4>>>(x, 2)\n//@ expect x == 2 * i\n"
+                                          "KERNEL(first) { x[threadIdx.x] = threadIdx.x; }\n"
+                                          "NAMED(second)(float *x, int by) { x[threadIdx.x] *= by; }\n");
+    assert_clean(report);
+    g_assert_true(ITEM(Expectation, report->expects, 0)->passed);
+}

@@ -28,7 +28,8 @@ static void annotate_limits(const App *app, Row *title)
 {
     const Limits *limits = launch_limits(app);
     const KernelInfo *kernel = limits ? limits_kernel(app->runs->limits, limits) : NULL;
-    pane_annotate_stale(app, app->runs->limits, title);
+    if (limits)
+        pane_annotate_stale(app, app->runs->limits, title);
     if (kernel && app->layout.panes[PANE_LIMITS].height == 1)
         row_add(title, STYLE_PLAIN, " %s ", kernel->name);
 }

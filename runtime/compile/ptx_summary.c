@@ -14,7 +14,7 @@ typedef struct {
     KernelInfo *kernel; // being read
     bool in_parameters, callee_next, has_line;
     int main_file, constant_bytes;
-    bool grid_sync_in_function;
+    bool grid_sync_in_function, prints;
 } Reader;
 
 static int number_after(const char *line, const char *word)
@@ -145,6 +145,7 @@ static void read_line(Reader *reader, const char *line, const char *in_ptx)
     } else if (*line == '.' && strstr(line, ".func ")) {
         reader->kernel = NULL;
         reader->summary->uses_heap |= g_str_has_prefix(line, ".extern") && strstr(line, " malloc");
+        reader->prints |= g_str_has_prefix(line, ".extern") && strstr(line, " vprintf");
         reader->grid_sync_in_function |= strstr(line, "grid_group4sync") != NULL;
     } else if (*line == '.' && (strstr(line, ".global ") || strstr(line, ".const ")) && strchr(line, ';')) {
         read_variable(reader, line, in_ptx);
@@ -213,6 +214,7 @@ PtxSummary *ptx_summarize(GBytes *ptx, const char *log, const char *source_name)
     }
     EACH (KernelInfo, kernel, summary->kernels) {
         kernel->constant = reader.constant_bytes;
+        kernel->may_print = reader.prints;
         kernel->cooperative |= reader.grid_sync_in_function;
     }
     read_assembler_report(summary, log);

@@ -12,6 +12,7 @@
 #include "runtime/engine/sweeper.h"
 #include "runtime/engine/target.h"
 #include "runtime/engine/workers.h"
+#include "runtime/gpu/gpu.h"
 #include "runtime/remote/mirror.h"
 #include "runtime/report/wording.h"
 #include "runtime/results/questions.h"
@@ -28,6 +29,7 @@ typedef struct {
     Stage stage;
     Message *job;
     bool worker_is_reusable, has_error, has_status;
+    int64_t printed_lines;
     int64_t began; // this stage, in microseconds
     guint time_limit;
     Report *latest;  // the last news, for what the run was doing
@@ -293,6 +295,21 @@ static void on_worker_news(const Message *message, const Output *output)
     send_news(task->latest);
 }
 
+// The driver does not tell that its buffer has overflowed, but by then it has printed a whole one.
+static void watch_gpu_printf(Task *task, const char *text, GPtrArray *findings)
+{
+    const GPtrArray *kernels = build_report(task->build)->kernels;
+    if (task->target.worker.cpu_arch || !kernels->len || !((KernelInfo *)kernels->pdata[0])->may_print)
+        return;
+    for (const char *at = text; (at = strchr(at, '\n')); at++)
+        if (++task->printed_lines == GPU_PRINTF_CALLS)
+            finding_add(
+                findings, SEVERITY_WARNING, "limit", 0,
+                "Lines may be missing. The GPU holds %s printf calls between two waits, and then stalls and "
+                "drops some. Print from fewer threads, or use --device cpu, which keeps them all.",
+                grouped(GPU_PRINTF_CALLS).text);
+}
+
 static void on_printed(const char *text, bool is_error, bool is_cut)
 {
     // A plan's kernels write there only for failed asserts, which become findings.
@@ -300,11 +317,12 @@ static void on_printed(const char *text, bool is_error, bool is_cut)
         return;
     g_autoptr(Report) news = report_new();
     g_string_append(is_error ? news->errors : news->output, text);
+    if (!is_error)
+        watch_gpu_printf(engine.task, text, news->findings);
     if (is_cut)
         finding_add(news->findings, SEVERITY_WARNING, "limit", 0,
-                    "The output is cut here, at %s or %s lines, and a GPU may have dropped earlier ones. "
-                    "Print less, or from fewer threads.",
-                    byte_size(MAX_OUTPUT_BYTES).text, grouped(MAX_OUTPUT_LINES).text);
+                    "The output is cut here, at %s. Print less, or from fewer threads.",
+                    byte_size(MAX_OUTPUT_BYTES).text);
     send_news(news);
 }
 

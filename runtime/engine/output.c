@@ -15,8 +15,7 @@ typedef struct {
     int fd;
     guint watch;
     GString *partial; // the start of a character
-    int64_t bytes, lines;
-    bool is_cut;
+    int64_t bytes;
 } Pipe;
 
 struct Output {
@@ -25,24 +24,24 @@ struct Output {
     void *data;
 
     GString *error_text;
+    int64_t error_lines;
 };
 
 static void take_printed(Pipe *pipe, const char *bytes, size_t count)
 {
-    if (pipe->is_cut)
+    if (pipe->bytes > MAX_OUTPUT_BYTES)
         return;
-    size_t kept = 0;
-    for (; kept < count && pipe->bytes < MAX_OUTPUT_BYTES && pipe->lines < MAX_OUTPUT_LINES; pipe->bytes++)
-        pipe->lines += bytes[kept++] == '\n';
-    pipe->is_cut = kept < count;
-    GString *text = g_string_append_len(pipe->partial, bytes, (gssize)kept);
+    GString *text = g_string_append_len(pipe->partial, bytes,
+                                        (gssize)MIN(count, (size_t)(MAX_OUTPUT_BYTES - pipe->bytes)));
+    pipe->bytes += (int64_t)count;
     const char *end = text->str + text->len, *last = g_utf8_find_prev_char(text->str, end);
     size_t whole = last && *last && g_utf8_get_char_validated(last, end - last) == (gunichar)-2
                        ? (size_t)(last - text->str)
                        : text->len;
     g_autofree char *valid = g_utf8_make_valid(text->str, (gssize)whole);
     g_string_erase(text, 0, (gssize)whole);
-    pipe->output->printed(pipe->output->data, valid, pipe == &pipe->output->errors, pipe->is_cut);
+    pipe->output->printed(pipe->output->data, valid, pipe == &pipe->output->errors,
+                          pipe->bytes > MAX_OUTPUT_BYTES);
 }
 
 // Returns what read() did.
@@ -53,10 +52,12 @@ static ssize_t read_some(Pipe *pipe)
     ssize_t count = read(pipe->fd, bytes, sizeof bytes);
     if (count > 0)
         take_printed(pipe, bytes, count);
-    if (count > 0 && pipe == &output->errors)
+    if (count > 0 && pipe == &output->errors) {
         g_string_append_len(output->error_text, bytes,
                             MIN(count, ERRORS_KEPT - (gssize)output->error_text->len));
-
+        for (ssize_t i = 0; i < count; i++)
+            output->error_lines += bytes[i] == '\n';
+    }
     return count;
 }
 
@@ -106,8 +107,7 @@ void output_close(Output *output)
 
 void output_begin_run(Output *output)
 {
-    output->out.bytes = output->out.lines = output->errors.bytes = output->errors.lines = 0;
-    output->out.is_cut = output->errors.is_cut = false;
+    output->out.bytes = output->errors.bytes = output->error_lines = 0;
     g_string_truncate(output->out.partial, 0);
     g_string_truncate(output->errors.partial, 0);
     g_string_truncate(output->error_text, 0);
@@ -137,8 +137,8 @@ void output_explain_assert(const Output *output, const char *source_name, Findin
     g_autofree char *place =
         g_str_equal(file, source_name) ? g_strdup("") : g_strdup_printf(" in %s, line %s,", file, groups[2]);
     g_autofree char *others =
-        output->errors.lines > 1
-            ? g_strdup_printf(" and in at least %s", counted(output->errors.lines - 1, "other thread").text)
+        output->error_lines > 1
+            ? g_strdup_printf(" and in at least %s", counted(output->error_lines - 1, "other thread").text)
             : g_strdup("");
     int launch_line = finding->line;
     if (!*place)

@@ -4,8 +4,7 @@
 
 #include "runtime/report/report.h"
 
-// The lines are fewer than a GPU's printf buffer holds, so output that overflowed it is always marked as cut.
-enum { MAX_OUTPUT_BYTES = 32 << 20, MAX_OUTPUT_LINES = 1100000 };
+enum { MAX_OUTPUT_BYTES = 32 << 20 };
 
 typedef struct Output Output;
 

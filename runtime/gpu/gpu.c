@@ -7,9 +7,7 @@
 #include "runtime/gpu/services.h"
 #include "runtime/gpu/texture.h"
 
-// A printf takes 256 bytes. When the buffer is full, threads stall for a second and then overwrite its
-// oldest lines without a word.
-enum { PRINTF_BUFFER_BYTES = 288 << 20 };
+enum { BYTES_PER_PRINTF = 256 };
 
 static CUcontext context;
 static GHashTable *prepared; // from each kernel that is ready to launch to its module
@@ -172,7 +170,7 @@ Device *gpu_open(int number, const GpuInfo *info, GError **error)
     if (!driver_succeeded(driver.cuDevicePrimaryCtxRetain(&context, gpu), "the GPU is not available", error))
         return NULL;
     driver.cuCtxSetCurrent(context);
-    driver.cuCtxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, PRINTF_BUFFER_BYTES);
+    driver.cuCtxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, (size_t)GPU_PRINTF_CALLS * BYTES_PER_PRINTF);
     prepared = g_hash_table_new(NULL, NULL);
     int reads_pageable = 0;
     driver.cuDeviceGetAttribute(&reads_pageable, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, gpu);

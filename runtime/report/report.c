@@ -29,6 +29,7 @@ DEFINE_RECORD(KernelInfo, kernel_info,
     FIELD(KernelInfo, max_threads_per_block, INT),
     FIELD(KernelInfo, bound_threads, INT, PRIVATE),
     FIELD(KernelInfo, cooperative, BOOL, IF_SET),
+    FIELD(KernelInfo, may_print, BOOL, PRIVATE),
     FIELD(KernelInfo, parameter_sizes, NUMBERS, PRIVATE),
     FIELD(KernelInfo, parameter_offsets, NUMBERS, PRIVATE),
     FIELD(KernelInfo, parameter_types, TEXTS, PRIVATE))

@@ -46,6 +46,7 @@ typedef struct KernelInfo {
     int max_threads_per_block;
     int bound_threads;       // from __launch_bounds__, or 0
     bool cooperative;        // it synchronises its whole grid
+    bool may_print;          // its module calls printf
     GArray *parameter_sizes; // of double, in bytes
     GArray *parameter_offsets;
     GStrv parameter_types; // "float const*"; NULL if they are not known

@@ -114,22 +114,29 @@ TEST(options, "/both/launch/options-reach-the-kernels-but-not-the-expect")
     g_assert_true(ITEM(Expectation, report->expects, 1)->passed);
 }
 
-TEST(printing, "/both/launch/printf-is-kept-whole")
+static Report *print_from_blocks(int blocks)
 {
-    g_autoptr(Report) report = run_source("//@ launch k<<<4000, 256>>>()\n__global__ void k() { printf(\"é "
-                                          "%7d\\n\", blockIdx.x * 256 + threadIdx.x); }");
-    assert_clean(report);
-    g_assert_cmpuint(report->output->len, ==, 4000 * 256 * strlen("é 1234567\n"));
-    assert_contains(report->output->str, "é       0\n");
-    assert_contains(report->output->str, "é 1023999\n");
+    g_autofree char *source = g_strdup_printf("//@ launch k<<<%d, 256>>>()\n__global__ void k() { printf(\"é "
+                                              "%%7d\\n\", blockIdx.x * 256 + threadIdx.x); }",
+                                              blocks);
+    return run_source(source);
 }
 
-TEST(flood, "/launch/a-flood-of-lines-is-marked-as-cut")
+TEST(printing, "/both/launch/printf-is-kept-whole")
 {
-    g_autoptr(Report) report =
-        run_source("//@ launch k<<<4300, 256>>>()\n__global__ void k() { printf(\"x\\n\"); }");
-    assert_finding(report, "limit", 0, "1,100,000 lines");
-    g_assert_cmpuint(report->output->len, ==, 2200000);
+    int blocks = g_str_equal(test_device(), "cpu") ? 4000 : 400;
+    g_autoptr(Report) report = print_from_blocks(blocks);
+    assert_clean(report);
+    g_assert_true(ITEM(KernelInfo, report->kernels, 0)->may_print);
+    g_assert_cmpuint(report->output->len, ==, strlen("é 1234567\n") * blocks * 256);
+    assert_contains(report->output->str, "é       0\n");
+    assert_contains(report->output->str, "é  102399\n");
+}
+
+TEST(flood, "/gpu/launch/printf-past-the-buffer-is-marked")
+{
+    g_autoptr(Report) report = print_from_blocks(600);
+    assert_finding(report, "limit", 0, "131,072 printf calls");
 }
 
 TEST(macro_heads, "/both/launch/a-macro-may-declare-the-kernel")

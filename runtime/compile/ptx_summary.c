@@ -17,6 +17,11 @@ typedef struct {
     bool grid_sync_in_function, prints;
 } Reader;
 
+static int capped(double number)
+{
+    return (int)fmin(fmax(number, 0), INT_MAX);
+}
+
 static int number_after(const char *line, const char *word)
 {
     const char *found = strstr(line, word);
@@ -48,7 +53,7 @@ static const char *read_declared(const char *line, int *element_bytes, int *byte
         name += strcspn(name, " \t");
     }
     const char *after = name + strspn(name, SYMBOL_CHARACTERS);
-    *bytes = *element_bytes * (*after == '[' ? (int)strtol(after + 1, NULL, 10) : 1);
+    *bytes = capped(*element_bytes * (*after == '[' ? g_ascii_strtod(after + 1, NULL) : 1));
     return name;
 }
 
@@ -80,7 +85,7 @@ static void read_variable(Reader *reader, const char *line, const char *in_ptx)
     int element_bytes, bytes;
     g_autofree char *symbol = symbol_at(read_declared(line, &element_bytes, &bytes));
     if (strstr(line, ".const "))
-        reader->constant_bytes += bytes;
+        reader->constant_bytes = capped((double)reader->constant_bytes + bytes);
     if (*symbol == '$' || g_str_has_prefix(symbol, "__unnamed_"))
         return;
     const char *equals = strchr(line, '=');
@@ -119,7 +124,7 @@ static void read_kernel_line(Reader *reader, const char *line)
     } else if (g_str_has_prefix(line, ".maxntid") || g_str_has_prefix(line, ".reqntid")) {
         kernel->bound_threads = 1;
         for (const char *side = strchr(line, ' '); side; side = strchr(side + 1, ','))
-            kernel->bound_threads *= (int)strtol(side + 1, NULL, 10);
+            kernel->bound_threads = capped(kernel->bound_threads * g_ascii_strtod(side + 1, NULL));
     } else if (!reader->has_line && g_str_has_prefix(line, ".loc") && g_ascii_isspace(line[4])) {
         char *after_file;
         bool in_main = strtol(line + 4, &after_file, 10) == reader->main_file;

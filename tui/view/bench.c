@@ -77,8 +77,10 @@ static void describe_samples(Sheet *sheet, const Timing *timing)
         sheet_phrase(sheet, STYLE_WARNING, "not replayed");
         return;
     }
-    sheet_phrase(sheet, STYLE_PLAIN, "90%% in %s…%s", fine_duration(warm->low_ms).text,
-                 fine_duration(warm->high_ms).text);
+    Words low = fine_duration(warm->low_ms), high = fine_duration(warm->high_ms);
+    if (g_str_has_suffix(high.text, strchr(low.text, ' ')))
+        *strchr(low.text, ' ') = '\0';
+    sheet_phrase(sheet, STYLE_PLAIN, "90%% in %s…%s", low.text, high.text);
     sheet_phrase(sheet, STYLE_FAINT, "%s", counted(warm->samples, "sample").text);
     if (timing->replayed < timing->repeats)
         sheet_phrase(sheet, STYLE_FAINT, "the first %s replayed", grouped(timing->replayed).text);

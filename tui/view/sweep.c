@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { WIDEST_BAR = 24, NARROWEST_BAR = 3, FIGURES_WIDTH = 14, WIDEST_VALUE = 16 };
+enum { WIDEST_BAR = 24, FIGURES_WIDTH = 11, WIDEST_VALUE = 16, ROOMY = 60, SHORT_NAME = 6 };
 
 static const char *value_of(const char *setting)
 {
@@ -59,17 +59,18 @@ static Columns measure(const Sheet *sheet, const Report *report)
         g_array_set_size(columns.widths, g_strv_length(point->settings));
         for (guint axis = 0; axis < columns.widths->len; axis++) {
             int *width = &g_array_index(columns.widths, int, axis);
-            int widest =
-                MAX(text_width(value_of(point->settings[axis])), (int)strcspn(point->settings[axis], "="));
+            int name = MIN((int)strcspn(point->settings[axis], "="),
+                           sheet->width < ROOMY ? SHORT_NAME : WIDEST_VALUE);
+            int widest = MAX(text_width(value_of(point->settings[axis])), name);
             *width = MAX(*width, MIN(widest, WIDEST_VALUE));
         }
         columns.cost_width = MAX(columns.cost_width, text_width(cost_in_words(point).text));
         columns.most = MAX(columns.most, point->passed ? sweep_point_cost(point) : 0);
     }
-    int room = sheet->width - 2 - columns.cost_width - FIGURES_WIDTH;
+    int room = sheet->width - 3 - columns.cost_width - FIGURES_WIDTH;
     for (guint axis = 0; axis < columns.widths->len; axis++)
         room -= g_array_index(columns.widths, int, axis) + 1;
-    columns.cost_bar = CLAMP(room * 2 / 3, NARROWEST_BAR, WIDEST_BAR);
+    columns.cost_bar = CLAMP(room * 2 / 3, 0, WIDEST_BAR);
     columns.occupancy_bar = CLAMP(room - columns.cost_bar, 0, WIDEST_BAR / 2);
     return columns;
 }
@@ -100,7 +101,8 @@ static void describe_heading(Sheet *sheet, const Columns *columns, GStrv setting
                           strcspn(settings[axis], "="));
     add_right_aligned(row, STYLE_FAINT, columns->cost_width, on_cpu ? "work" : "time", strlen("time"));
     row_pad(row, row->width + columns->cost_bar + 1);
-    row_add(row, STYLE_FAINT, "regs occupancy");
+    row_add(row, STYLE_FAINT, "regs %s",
+            row->width + text_width("regs occupancy") <= sheet->width ? "occupancy" : "occ.");
 }
 
 static void describe_point(Sheet *sheet, const Columns *columns, const SweepPoint *point,

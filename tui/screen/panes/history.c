@@ -104,10 +104,14 @@ void describe_compared_timings(const App *app, Sheet *sheet)
     if (is_pinned)
         row_add(sheet_row(sheet, 0), STYLE_ACCENT, baseline ? "● against run %d" : "● run %d is the baseline",
                 app->history->pinned->number);
+    if (is_pinned && baseline && benched && !baseline->report->timings->len)
+        sheet_phrase(sheet, STYLE_FAINT, "which was not benched");
     if (benched)
         describe_bench(sheet, report, baseline ? baseline->report : NULL);
     else
         describe_timings(sheet, report, baseline ? baseline->report : is_pinned ? NULL : app->runs->before);
+    if (!baseline && !is_pinned && report->stage == STAGE_DONE)
+        baseline = history_baseline(app->history, false);
     if (baseline && sheet->rows->len)
         describe_changes(sheet, report, baseline->report);
 }

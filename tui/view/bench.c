@@ -4,8 +4,11 @@ Words fine_duration(double ms)
 {
     double amount = ms < 0.9995 ? ms * 1000 : ms < 999.5 ? ms : ms / 1000;
     Words words = duration(ms);
-    if (amount < 9.995)
-        g_snprintf(words.text, sizeof words.text, "%.2f%s", amount, strchr(duration(ms).text, ' '));
+    g_snprintf(words.text, sizeof words.text, "%.*f%s",
+               amount < 9.9995 && ms >= 0.9995 ? 3
+               : amount < 99.995               ? 2
+                                               : 1,
+               amount, strchr(duration(ms).text, ' '));
     return words;
 }
 

@@ -4,7 +4,7 @@
 #include "runtime/report/wording.h"
 #include "tui/view/describe.h"
 
-// To three figures, which a bench can stand behind: "2.37 µs".
+// To four figures, but no finer than events can tell: "2.37 µs", "241.3 µs", "2.342 ms".
 Words fine_duration(double ms);
 
 // `before` is the bench to compare with, or NULL.

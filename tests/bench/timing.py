@@ -36,9 +36,10 @@ def by_plain_events(binary: str) -> Times:
     return times
 
 
-def by_profiler(ncu: str, binary: str, flush: str) -> Times:
-    """At the GPU's own clocks, as bench leaves them."""
-    options = f"--csv --print-units=base --metrics=gpu__time_duration.sum --clock-control=none --cache-control={flush}"
+def by_profiler(ncu: str, binary: str) -> Times:
+    """At the GPU's own clocks and with a warm cache, as bench has them."""
+    options = "--csv --print-units=base --metrics=gpu__time_duration.sum"
+    options += " --clock-control=none --cache-control=none"
     lines = output_of(ncu, *options.split(), binary, "7").splitlines()
     times: Times = defaultdict(list)
     for row in csv.DictReader(line for line in lines if line.startswith('"')):
@@ -69,9 +70,11 @@ def kernel_rows(folder: Path, architecture: str) -> list[list[str]]:
     if not nvcc or not ncu:
         return [["ten kernels", "", "", "needs nvcc and ncu", "", "", ""]]
     output_of(nvcc, f"-arch={architecture}", "-o", binary, PROGRAM)
-    plain, warm = by_plain_events(binary), by_profiler(ncu, binary, "none")
+    plain, warm = by_plain_events(binary), by_profiler(ncu, binary)
     timings = [timing for timing in warpbox("bench", PROGRAM)["timings"] if timing["label"] in plain]
-    return [accuracy_row(each["label"], each["warm"]["ms"] * 1000, warm[each["label"]]) for each in timings] + [
+    return [
+        accuracy_row(each["label"], each["warm"]["ms"] * 1000, warm[each["label"]]) for each in timings
+    ] + [
         spread_row(each["label"], each["warm"], plain[each["label"]])
         for each in timings
         if each["warm"]["ms"] * 1000 < SHORT_MICROSECONDS

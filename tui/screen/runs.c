@@ -140,6 +140,15 @@ static void retire_newest(Runs *runs)
     runs->generation++;
 }
 
+// No later report replaces this one, so it must not go on promising a check that the sweep has ended.
+static void end_passes(Report *report)
+{
+    Coverage *passes[] = {&report->check, &report->counted};
+    for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)
+        if (coverage_is(passes[i], COVERAGE_PENDING))
+            coverage_cut(passes[i], "a sweep began");
+}
+
 void runs_submit(Runs *runs, const Request *request)
 {
     // A wait that has begun to show goes on showing, or it would blink with each key.
@@ -147,6 +156,9 @@ void runs_submit(Runs *runs, const Request *request)
     retire_newest(runs);
     runs->slow = slow;
     runs->is_sweeping = request->action == ACTION_SWEEP;
+    if (runs->is_sweeping)
+        EACH (Report, report, runs->kept)
+            end_passes(report);
     g_free(runs->source);
     runs->source = g_strdup(request->source);
     runs->repeats_program = (request->action == ACTION_LIVE || request->action == ACTION_INFO) &&

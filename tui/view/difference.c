@@ -1,14 +1,16 @@
 #include "tui/view/difference.h"
 
+#include <stdbool.h>
+
 // Past this many pairs of lines, the part that differs shows as replaced whole.
 enum { LARGEST_TABLE = 16 << 20 };
 
-static guint *fingerprints(GStrv code)
+static guint *fingerprints(GStrv code, bool are_alike)
 {
     g_autoptr(GRegex) numbers = g_regex_new(
         "(?:%[a-z]+|\\bU?[RPB]|\\$L__\\w+?|\\.L_x_)\\K\\d[\\d_]*\\b|\\.reuse", G_REGEX_RAW, 0, NULL);
     guint *prints = g_new0(guint, g_strv_length(code) + 1);
-    for (int i = 0; code[i]; i++) {
+    for (int i = 0; !are_alike && code[i]; i++) {
         g_autofree char *plain = g_regex_replace_literal(numbers, code[i], -1, 0, "", 0, NULL);
         prints[i] = g_str_hash(plain);
     }
@@ -46,8 +48,8 @@ static void pair_middle(GArray *pairings, const guint *before, const guint *now,
 
 GArray *code_difference(GStrv before, GStrv now)
 {
-    g_autofree guint *old = fingerprints(before);
-    g_autofree guint *new = fingerprints(now);
+    g_autofree guint *old = fingerprints(before, before == now);
+    g_autofree guint *new = fingerprints(now, before == now);
     int old_count = (int)g_strv_length(before), new_count = (int)g_strv_length(now), head = 0, tail = 0;
     GArray *pairings = g_array_new(FALSE, FALSE, sizeof(Pairing));
     for (; head < MIN(old_count, new_count) && old[head] == new[head]; head++)

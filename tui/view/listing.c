@@ -88,10 +88,7 @@ int describe_listings(Sheet *sheet, ListingView view)
     for (guint index = 0; index < view.listings->len; index++) {
         const Listing *listing = view.listings->pdata[index],
                       *earlier = view.before ? counterpart(view, index) : NULL;
-        g_autoptr(GArray) pairings = earlier ? code_difference(earlier->code, listing->code)
-                                             : g_array_new(FALSE, FALSE, sizeof(Pairing));
-        for (int place = 0; !earlier && listing->code[place]; place++)
-            g_array_append_vals(pairings, &(Pairing){place, place}, 1);
+        g_autoptr(GArray) pairings = code_difference(earlier ? earlier->code : listing->code, listing->code);
         describe_heading(sheet, listing, pairings, earlier);
         for (guint i = 0; i < pairings->len; i++) {
             Pairing pairing = g_array_index(pairings, Pairing, i);

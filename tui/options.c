@@ -62,7 +62,7 @@ static const struct {
     {'D', NULL, "NAME[=VALUE]", "define a macro"},
     {'l', NULL, "LIBRARY", "link a program with that library"},
     {TIMEOUT, "timeout", "SECONDS",
-     "stop a run that takes longer (default " G_STRINGIFY(DEFAULT_TIMEOUT_SECONDS) ")"},
+     "stop a run that takes longer (default " G_STRINGIFY(DEFAULT_TIMEOUT_SECONDS) " on a GPU)"},
     {REPAIR, "repair", NULL, "mend the damage of a paste first; the file stays as it is"},
     {SAVE, "save", "BUFFER=FILE", "after run, write a buffer to a .npy or raw file"},
     {LESSONS, "lessons", "FOLDER", "add its .cu files to the snippets, as WARPBOX_LESSONS does"},

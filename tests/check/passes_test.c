@@ -71,7 +71,7 @@ TEST(out_of_time, "/check/a-grid-too-long-is-partial-but-its-last-block-is-seen"
     g_autoptr(Report) report = report_for((Request){
         ACTION_CHECK, .timeout = 2,
         .source = "//@ buffer int y[2000000]\n//@ launch k<<<2000001, 32>>>(y)\n__global__ void k(int *y) {\n"
-                  "  int sum = 0;\n  for (int i = 0; i < 20000; i++) sum += i;\n  if (threadIdx.x == 0) "
+                  "  int sum = 0;\n  for (int i = 0; i < 1000; i++) sum += i;\n  if (threadIdx.x == 0) "
                   "y[blockIdx.x] = sum;\n}\n"});
     assert_finding(report, "out-of-bounds", 6, "y[2000000]");
     assert_finding(report, "timeout", 2, "of its 2,000,001 blocks");

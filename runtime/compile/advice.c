@@ -69,6 +69,11 @@ static void explain_assembler(Finding *finding, const Unit *unit)
                "declare it "
                "`extern __shared__` and give its size in the launch, where more is allowed.",
                name, grouped(g_ascii_strtoll(shared, NULL, 16)).text);
+    else if (unresolved && !found.declaration && (g_str_equal(base, "powi") || g_str_equal(base, "powif")))
+        reword(finding,
+               "This NVRTC lacks pow with an int exponent (%s). Write pow(x, 2.0), or get a newer one with "
+               "`make toolkit`.",
+               base);
     else if (unresolved)
         reword(finding, "%s is declared, but has no body in this file or its headers.", signature);
     else

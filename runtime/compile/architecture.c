@@ -60,11 +60,3 @@ const Architecture *architecture_named(const char *name)
             return &architectures[i];
     return NULL;
 }
-
-char *architecture_names(void)
-{
-    GString *names = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(architectures); i++)
-        g_string_append_printf(names, "%ssm_%d", i ? ", " : "", architectures[i].number);
-    return g_string_free(names, FALSE);
-}

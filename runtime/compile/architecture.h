@@ -32,5 +32,3 @@ enum {
 const Architecture *architecture_named(const char *name);
 // "sm_90a" for any spelling of it that architecture_named takes.
 char *architecture_spelling(const char *name);
-// "sm_50, sm_52, ..."
-char *architecture_names(void);

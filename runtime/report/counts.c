@@ -78,11 +78,6 @@ Traffic counts_global(const Counts *counts)
     return traffic_between(counts, GLOBAL_LOADS, GLOBAL_ATOMICS);
 }
 
-Traffic counts_shared(const Counts *counts)
-{
-    return traffic_between(counts, SHARED_LOADS, SHARED_ATOMICS);
-}
-
 int64_t counts_transactions(const Counts *counts)
 {
     return traffic_between(counts, 0, TRAFFIC_KINDS - 1).transactions;

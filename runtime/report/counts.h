@@ -64,7 +64,6 @@ void traffic_add(Traffic *sum, const Traffic *more);
 void counts_add(Counts *sum, const Counts *more);
 // Loads, stores and atomics together.
 Traffic counts_global(const Counts *counts);
-Traffic counts_shared(const Counts *counts);
 // In every kind of memory.
 int64_t counts_transactions(const Counts *counts);
 // NULL if the launch ran nothing of that line.

@@ -55,11 +55,6 @@ const Constant *facts_constant(const Facts *facts, const char *code)
     return find(facts->constants, code);
 }
 
-const Variable *facts_variable(const Facts *facts, const char *name)
-{
-    return find(facts->variables, name);
-}
-
 void element_type_add(ElementType *type, const char *name, int offset, int size, ScalarKind kind)
 {
     Component *component = component_new();

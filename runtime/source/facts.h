@@ -57,7 +57,6 @@ DECLARE_RECORD(Facts, facts)
 // Each gives NULL for what is not among the facts.
 const ElementType *facts_element_type(const Facts *facts, const char *code);
 const Constant *facts_constant(const Facts *facts, const char *code);
-const Variable *facts_variable(const Facts *facts, const char *name);
 
 // For the types that need no compiler, such as "unsigned char"; NULL for any other.
 ElementType *element_type_built_in(const char *code);

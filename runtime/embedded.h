@@ -8,3 +8,5 @@ typedef struct {
 
 // Sorted by path, and ended by an entry with none.
 extern const EmbeddedFile embedded_files[];
+// NULL if there is no such file.
+const char *embedded_text(const char *path);

@@ -14,6 +14,9 @@ bench-screen: build/warpbox
 bench-timing: build/warpbox
 	@python3 -B tests/bench/timing.py
 
+bench-scale: build/warpbox
+	@python3 -B tests/bench/scale.py '$(ONLY)'
+
 bench-class: build/warpbox
 	@python3 -B tests/bench/classroom.py
 
@@ -24,4 +27,4 @@ soak: build/warpbox
 bench:
 	@$(MAKE) bench-cpu; status=$$?; $(MAKE) bench-check || status=1; $(MAKE) bench-timing || status=1; $(MAKE) bench-screen && exit $$status
 
-.PHONY: bench-timing bench-class soak test test-gpu test-remote bench bench-check bench-cpu bench-screen
+.PHONY: bench-timing bench-scale bench-class soak test test-gpu test-remote bench bench-check bench-cpu bench-screen

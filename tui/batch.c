@@ -1,137 +1,16 @@
 #include "tui/batch.h"
 
-#include "runtime/report/wording.h"
 #include "tui/files/saver.h"
+#include "tui/printer.h"
 #include "tui/trace.h"
-#include "tui/view/counters.h"
-#include "tui/view/describe.h"
 #include "tui/view/markdown.h"
-#include "tui/view/program.h"
 
-#include <sys/ioctl.h>
 #include <unistd.h>
-
-enum { WIDEST_REPORT = 100, UNBROKEN = 1 << 20 };
-
-static int report_width(void)
-{
-    struct winsize size;
-    bool known = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-    return known ? MIN(size.ws_col, WIDEST_REPORT) : WIDEST_REPORT;
-}
-
-Sheet *batch_sheet(bool fitted)
-{
-    return sheet_new(fitted ? report_width() : UNBROKEN);
-}
-
-void batch_print_sheet(const Sheet *sheet)
-{
-    bool coloured = isatty(STDOUT_FILENO) && colour_is_wanted() && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    sheet_print(sheet, stdout, coloured);
-}
-
-static void print_heading(const char *heading)
-{
-    g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
-    sheet_row(sheet, 0);
-    row_add(sheet_row(sheet, 0), STYLE_HEADING, "%s", heading);
-    batch_print_sheet(sheet);
-}
-
-void batch_print_section(const char *heading, Sheet *sheet)
-{
-    if (sheet->rows->len) {
-        print_heading(heading);
-        batch_print_sheet(sheet);
-    }
-    g_ptr_array_set_size(sheet->rows, 0);
-}
-
-// Tabs and newlines pass, and a file or a pipe gets UTF-8 in any locale, so that scripts get the text whole.
-static void print_output(const char *heading, const GString *output)
-{
-    if (!output->len)
-        return;
-    print_heading(heading);
-    g_autoptr(GString) shown = g_string_sized_new(output->len + 1);
-    text_append_visible(shown, output->str, output->len, isatty(STDOUT_FILENO));
-    printf("%s%s", shown->str, g_str_has_suffix(shown->str, "\n") ? "" : "\n");
-}
-
-void batch_print_title(const Report *report, const char *name)
-{
-    g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
-    Row *row = sheet_row(sheet, 0);
-    row_add(row, STYLE_STRONG, "%s%s", name, report->device.kind ? "  " : "");
-    describe_device(row, &report->device);
-    batch_print_sheet(sheet);
-}
-
-static void describe_all_limits(Sheet *sheet, const Report *report)
-{
-    EACH (Limits, limits, report->limits) {
-        if (limits_are_superseded(report, limits))
-            continue;
-        if (sheet->rows->len)
-            sheet_row(sheet, 0);
-        describe_launch_line(sheet, limits);
-        describe_limits(sheet, report, limits, 1);
-    }
-}
-
-static void describe_all_counts(Sheet *sheet, const Report *report, const char *source)
-{
-    EACH (LaunchCounts, launch, report->counters) {
-        describe_counts(sheet, launch, source);
-        sheet_row(sheet, 0);
-    }
-    if (report->counters->len || report->counted.reason)
-        describe_counts_legend(sheet, &report->counted);
-}
-
-static void print_report(const Report *report, const Source *source)
-{
-    const char *name = source->name;
-    batch_print_title(report, name);
-    g_autoptr(Sheet) sheet = sheet_new(report_width());
-    // Plan lines are for copying and findings for editors and grep, so neither is broken to fit.
-    g_autoptr(Sheet) unbroken = sheet_new(UNBROKEN);
-    if (report->offer) {
-        sheet_row(unbroken, 0);
-        sheet_prose(unbroken, STYLE_PLAN, 0, report->offer);
-        batch_print_section(report->ran ? "The file has no plan, so this one ran"
-                                        : "The file has no plan; this one would run it",
-                            unbroken);
-    }
-    if (!report->is_check)
-        describe_all_limits(sheet, report);
-    batch_print_section("Limits", sheet);
-    print_output("Output", report->output);
-    print_output("Standard error", report->errors);
-    describe_calls_briefly(sheet, report);
-    describe_exit(sheet, report);
-    batch_print_section("Calls", sheet);
-    describe_buffers(sheet, report);
-    batch_print_section("Results", sheet);
-    if (!report->is_check)
-        describe_timings(sheet, report, NULL);
-    batch_print_section(device_is_cpu(&report->device) ? "Timings (CPU time, not a GPU's)" : "Timings",
-                        sheet);
-    describe_all_counts(sheet, report, source->text);
-    batch_print_section("Counters", sheet);
-    describe_findings(unbroken, report->findings, name);
-    batch_print_section("Findings", unbroken);
-    describe_coverage(unbroken, report);
-    batch_print_section("Check", unbroken);
-}
 
 // Findings go to standard error, so that the program can be sent to a file.
 static void print_exported(const Report *report, const char *name)
 {
-    g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
-    describe_findings(sheet, report->findings, name);
-    sheet_print(sheet, stderr, false);
+    print_findings_aside(report, name);
     if (!report->exported || report->exit_status > EXIT_FINDING)
         return;
     g_autoptr(GString) shown = g_string_new(NULL);
@@ -139,7 +18,7 @@ static void print_exported(const Report *report, const char *name)
     fputs(isatty(STDOUT_FILENO) ? shown->str : report->exported, stdout);
 }
 
-static void print_post(const Request *request, const Report *report)
+void batch_print_post(const Request *request, const Report *report)
 {
     g_autofree char *post = markdown_post(request, report);
     fputs(post, stdout);
@@ -151,20 +30,24 @@ void batch_print_json(const Report *report)
     puts(text);
 }
 
-static const Report *finished;
+static void print_aside(const char *prefix, const char *text)
+{
+    g_autoptr(Sheet) sheet = printer_sheet(false);
+    row_add(sheet_row(sheet, 0), STYLE_PLAIN, "%s%s", prefix, text);
+    sheet_print(sheet, stderr, false);
+}
 
-static void keep_if_done(void *unused G_GNUC_UNUSED, const Report *report)
+static const Report *news;
+
+static void take_news(void *unused G_GNUC_UNUSED, const Report *report)
 {
     static char *said;
     if (report->waiting && *report->waiting && g_strcmp0(said, report->waiting) != 0) {
-        g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
-        row_add(sheet_row(sheet, 0), STYLE_PLAIN, "%s", report->waiting);
-        sheet_print(sheet, stderr, false);
+        print_aside("", report->waiting);
         g_free(said);
         said = g_strdup(report->waiting);
     }
-    if (report->stage == STAGE_DONE)
-        finished = report;
+    news = report;
 }
 
 static struct {
@@ -207,16 +90,32 @@ static void save_buffer(Client *client, Report *report, const char *order)
 
 Client *batch_client(void)
 {
-    return client_new((ClientHandlers){.report = keep_if_done, .answer = go_on_saving});
+    return client_new((ClientHandlers){.report = take_news, .answer = go_on_saving});
+}
+
+const Report *batch_follow(Client *client, const Request *request, BatchProgress progress, void *data)
+{
+    client_submit(client, request);
+    for (news = NULL; !news || news->stage != STAGE_DONE;) {
+        news = NULL;
+        g_main_context_iteration(NULL, TRUE);
+        if (news && progress)
+            progress(data, news);
+        // No one is reading any more, as after `| head`.
+        if (news && ferror(stdout))
+            client_stop(client);
+    }
+    return news;
 }
 
 const Report *batch_wait_for(Client *client, const Request *request)
 {
-    finished = NULL;
-    client_submit(client, request);
-    while (!finished)
-        g_main_context_iteration(NULL, TRUE);
-    return finished;
+    return batch_follow(client, request, NULL, NULL);
+}
+
+static void print_progress(void *printer, const Report *report)
+{
+    print_so_far(printer, report);
 }
 
 int batch_report(const Options *options, RequestAction action, const Source *source)
@@ -224,21 +123,22 @@ int batch_report(const Options *options, RequestAction action, const Source *sou
     g_autoptr(Client) client = batch_client();
     Request request = request_for(options->request, action, source, source->text);
     request.once = !options->saves; // or no buffer would be kept
-    batch_wait_for(client, &request);
+    Printer printer = {.source = source};
+    batch_follow(client, &request, options->json || options->markdown ? NULL : print_progress, &printer);
     g_autoptr(Report) report = client_take_report(client);
     for (GStrv order = options->saves; order && *order && report->ran; order++)
         save_buffer(client, report, *order);
     g_autoptr(GError) error = NULL;
     if (options->trace && report->ran && !trace_write(report, options->trace, &error))
-        fprintf(stderr, "warpbox: cannot write the trace: %s\n", error->message);
+        print_aside("warpbox: cannot write the trace: ", error->message);
     if (options->json)
         batch_print_json(report);
     else if (action == ACTION_EXPORT)
         print_exported(report, source->name);
     else if (options->markdown)
-        print_post(&request, report);
+        batch_print_post(&request, report);
     else
-        print_report(report, source);
+        print_rest(&printer, report);
     return error ? EXIT_USAGE : (int)report->exit_status;
 }
 
@@ -264,13 +164,13 @@ int batch_list(const Options *options)
         widest = MAX(widest, text_width(snippet->name));
         widest_group = MAX(widest_group, text_width(snippet->group));
     }
-    g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
+    g_autoptr(Sheet) sheet = printer_sheet(false);
     EACH (Snippet, snippet, snippets()) {
         row_add(sheet_row(sheet, 0), STYLE_STRONG, "%-*s", widest, snippet->name);
         row_add(sheet_last(sheet), STYLE_FAINT, "  %-*s", widest_group, snippet->group);
         row_add(sheet_last(sheet), STYLE_PLAIN, "  %s", snippet->summary);
     }
-    batch_print_sheet(sheet);
+    print_sheet(sheet);
     return EXIT_CLEAN;
 }
 
@@ -289,11 +189,9 @@ int batch_refuse(const Options *options, const char *cause)
         g_autoptr(Report) report = batch_refusal(cause);
         batch_print_json(report);
     } else {
-        g_autoptr(Sheet) sheet = sheet_new(UNBROKEN);
-        row_add(sheet_row(sheet, 0), STYLE_PLAIN, "warpbox: %s", cause);
+        print_aside("warpbox: ", cause);
         if (options->mistake)
-            row_add(sheet_row(sheet, 0), STYLE_PLAIN, "See warpbox --help.");
-        sheet_print(sheet, stderr, false);
+            print_aside("", "See warpbox --help.");
     }
     return EXIT_USAGE;
 }

@@ -3,7 +3,6 @@
 
 #include "runtime/engine/client.h"
 #include "tui/options.h"
-#include "tui/view/sheet.h"
 
 int batch_report(const Options *options, RequestAction action, const Source *source);
 int batch_list(const Options *options);
@@ -16,12 +15,10 @@ void batch_print_object(const char *name, json_t *value);
 Client *batch_client(void);
 // The finished report, which stays the client's.
 const Report *batch_wait_for(Client *client, const Request *request);
+// The same, and tells of the report each time that it grows, the last too.
+typedef void (*BatchProgress)(void *data, const Report *report);
+const Report *batch_follow(Client *client, const Request *request, BatchProgress progress, void *data);
 // A report whose one finding is bad usage.
 Report *batch_refusal(const char *cause);
-void batch_print_sheet(const Sheet *sheet);
-// To the terminal's width, or with rows that are never broken.
-Sheet *batch_sheet(bool fitted);
-// Unless the sheet is empty, which it is afterwards.
-void batch_print_section(const char *heading, Sheet *sheet);
-void batch_print_title(const Report *report, const char *name);
+void batch_print_post(const Request *request, const Report *report);
 void batch_print_json(const Report *report);

@@ -4,15 +4,8 @@
 #include <unistd.h>
 
 #include "tui/batch.h"
-#include "tui/view/markdown.h"
+#include "tui/printer.h"
 #include "tui/view/timing.h"
-
-static void print_findings(const Report *report, const char *name)
-{
-    g_autoptr(Sheet) sheet = batch_sheet(false);
-    describe_findings(sheet, report->findings, name);
-    batch_print_section("Findings", sheet);
-}
 
 int batch_bench(const Options *options, const Source *source)
 {
@@ -25,26 +18,22 @@ int batch_bench(const Options *options, const Source *source)
         return (int)report->exit_status;
     }
     if (options->markdown) {
-        g_autofree char *post = markdown_post(&request, report);
-        fputs(post, stdout);
+        batch_print_post(&request, report);
         return (int)report->exit_status;
     }
-    batch_print_title(report, source->name);
-    g_autoptr(Sheet) sheet = batch_sheet(true);
+    print_title(report, source->name);
+    g_autoptr(Sheet) sheet = printer_sheet(true);
     describe_bench(sheet, report, NULL);
     if (!sheet->rows->len && report->ran)
         row_add(sheet_row(sheet, 0), STYLE_FAINT, "Nothing was timed.");
-    batch_print_section(device_is_cpu(&report->device) ? "Bench (counts, not a GPU's times)" : "Bench",
-                        sheet);
+    print_section(device_is_cpu(&report->device) ? "Bench (counts, not a GPU's times)" : "Bench", sheet);
     print_findings(report, source->name);
     return (int)report->exit_status;
 }
 
-static void show_progress(void *finished, const Report *report)
+static void show_progress(void *unused G_GNUC_UNUSED, const Report *report)
 {
-    if (report->stage == STAGE_DONE)
-        *(const Report **)finished = report;
-    if (!isatty(STDERR_FILENO) || g_strcmp0(g_getenv("TERM"), "dumb") == 0)
+    if (report->waiting || !isatty(STDERR_FILENO) || g_strcmp0(g_getenv("TERM"), "dumb") == 0)
         return;
     fputs("\r\033[K", stderr);
     if (report->stage != STAGE_DONE && report->sweep_size)
@@ -61,30 +50,25 @@ static gboolean stop_sweep(void *client)
 static void print_csv(const Report *report, const char *name)
 {
     g_autofree char *csv = sweep_as_csv(report);
-    g_autoptr(Sheet) sheet = batch_sheet(false);
     fputs(csv, stdout);
-    describe_findings(sheet, report->findings, name);
-    sheet_print(sheet, stderr, false);
+    print_findings_aside(report, name);
 }
 
 int batch_sweep(const Options *options, const Source *source)
 {
-    const Report *report = NULL;
-    g_autoptr(Client) client = client_new((ClientHandlers){.report = show_progress, .data = &report});
+    g_autoptr(Client) client = batch_client();
     Request request = request_for(options->request, ACTION_SWEEP, source, source->text);
-    client_submit(client, &request);
     g_unix_signal_add(SIGINT, stop_sweep, client);
-    while (!report)
-        g_main_context_iteration(NULL, TRUE);
+    const Report *report = batch_follow(client, &request, show_progress, NULL);
     if (options->json) {
         batch_print_json(report);
     } else if (options->csv) {
         print_csv(report, source->name);
     } else {
-        batch_print_title(report, source->name);
-        g_autoptr(Sheet) sheet = batch_sheet(true);
+        print_title(report, source->name);
+        g_autoptr(Sheet) sheet = printer_sheet(true);
         describe_sweep(sheet, report);
-        batch_print_section("Sweep", sheet);
+        print_section("Sweep", sheet);
         print_findings(report, source->name);
     }
     return (int)report->exit_status;
@@ -100,12 +84,12 @@ int batch_listings(const Options *options, const Source *source)
         batch_print_json(report);
         return (int)report->exit_status;
     }
-    batch_print_title(report, source->name);
-    g_autoptr(Sheet) sheet = batch_sheet(false);
+    print_title(report, source->name);
+    g_autoptr(Sheet) sheet = printer_sheet(false);
     describe_listings(sheet, (ListingView){.listings = report->ptx});
-    batch_print_section("PTX", sheet);
+    print_section("PTX", sheet);
     describe_listings(sheet, (ListingView){.listings = report->sass});
-    batch_print_section("SASS", sheet);
+    print_section("SASS", sheet);
     print_findings(report, source->name);
     return (int)report->exit_status;
 }

@@ -10,7 +10,9 @@
 
 #include <errno.h>
 #include <locale.h>
+#include <poll.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static int print_text(const Options *options, const char *name, const char *prefix, const char *text)
 {
@@ -31,8 +33,9 @@ static int work_on_source(const Options *options)
     if (g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOENT)) {
         if (has_screen)
             return screen_main(options, source_new(options->file, ""));
-        g_autofree char *cause = g_strdup_printf(
-            "there is no file or snippet named %s; `warpbox list` names the snippets", options->file);
+        g_autofree char *hint = snippet_spelling_hint(options->file);
+        g_autofree char *cause = g_strdup_printf("there is no file or snippet named %s%s%s", options->file,
+                                                 *hint ? "." : "; `warpbox list` names the snippets", hint);
         return batch_refuse(options, cause);
     }
     if (error)
@@ -89,7 +92,11 @@ int main(int argc, char **argv)
     g_autoptr(Options) options = options_parse(argc, argv);
     int status = carry_out(options);
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        fprintf(stderr, "warpbox: cannot write the report: %s\n", g_strerror(errno));
+        int cause = errno;
+        // A reader such as `head` that has had enough is nothing to complain of.
+        struct pollfd output = {.fd = STDOUT_FILENO};
+        if (poll(&output, 1, 0) < 1 || !(output.revents & POLLERR))
+            fprintf(stderr, "warpbox: cannot write the report: %s\n", g_strerror(cause));
         return EXIT_MISSING;
     }
     return status;

@@ -2,6 +2,7 @@
 
 #include "runtime/report/wording.h"
 #include "tui/batch.h"
+#include "tui/printer.h"
 #include "tui/view/describe.h"
 
 static Report *report_on(Client *client, const Options *options, const char *file)
@@ -17,6 +18,8 @@ static Report *report_on(Client *client, const Options *options, const char *fil
 
 static const char *verdict_of(const Report *report)
 {
+    if (report->exit_status == EXIT_CLEAN && coverage_is(&report->check, COVERAGE_PARTIAL))
+        return "partial";
     return report->exit_status == EXIT_CLEAN ? "passed" : report->ran ? "failed" : "not run";
 }
 
@@ -35,7 +38,7 @@ static const Finding *chief_finding(const Report *report)
 
 static void print_line(const Report *report, const char *file, int widest)
 {
-    g_autoptr(Sheet) sheet = sheet_new(G_MAXINT);
+    g_autoptr(Sheet) sheet = printer_sheet(false);
     Row *row = sheet_row(sheet, 0);
     row_add(row, STYLE_STRONG, "%s", file);
     row_pad(row, widest + 2);
@@ -53,7 +56,7 @@ static void print_line(const Report *report, const char *file, int widest)
     if (finding)
         row_add(row, STYLE_PLAIN, "%s %.*s", finding->line ? "" : " ", (int)strcspn(finding->message, "\n"),
                 finding->message);
-    batch_print_sheet(sheet);
+    print_sheet(sheet);
     fflush(stdout);
 }
 

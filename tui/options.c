@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "runtime/source/axes.h"
+#include "runtime/source/spelling.h"
 
 static const struct {
     const char *name, *argument, *help;
@@ -157,6 +158,27 @@ static void take_flag(Options *options, int id, const char *value)
     }
 }
 
+static void complain_of_flag(Options *options, const char *typed)
+{
+    g_auto(GStrv) names = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (flags[i].name)
+            append(&names, g_strconcat("--", flags[i].name, NULL));
+    g_autofree char *slip = g_strndup(typed, strcspn(typed, "="));
+    g_autofree char *hint = spelling_hint(slip, (const char *const *)names);
+    complain(options, "there is no option %s%s%s", typed, *hint ? "." : "", hint);
+}
+
+static void complain_of_command(Options *options, const char *typed)
+{
+    const char *names[G_N_ELEMENTS(commands)] = {0};
+    for (size_t i = 1; i < G_N_ELEMENTS(commands); i++)
+        names[i - 1] = commands[i].name;
+    g_autofree char *hint = spelling_hint(typed, names);
+    complain(options, "there is no command '%s'%s%s", typed, *hint ? "." : ", and the screen opens one file",
+             hint);
+}
+
 static void take_flags(Options *options, int argc, char **argv)
 {
     struct option long_forms[G_N_ELEMENTS(flags) + 1] = {0}, *next = long_forms;
@@ -168,7 +190,7 @@ static void take_flags(Options *options, int argc, char **argv)
         if (id == '?' && g_ascii_isgraph(optopt) && optopt < DEVICE)
             complain(options, "there is no option -%c", optopt);
         else if (id == '?')
-            complain(options, "there is no option %s", argv[optind - 1]);
+            complain_of_flag(options, argv[optind - 1]);
         else if (id == ':')
             complain(options, "%s needs a value", argv[optind - 1]);
         else if (optarg && (!*optarg || g_str_has_prefix(optarg, "--")))
@@ -180,6 +202,10 @@ static void take_flags(Options *options, int argc, char **argv)
 
 static void take_words(Options *options, char **words)
 {
+    if (*words && g_str_equal(*words, "help") && !g_file_test(*words, G_FILE_TEST_IS_REGULAR)) {
+        options->command = COMMAND_HELP;
+        return;
+    }
     size_t chosen = 0;
     for (size_t i = 1; *words && i < G_N_ELEMENTS(commands); i++)
         chosen = g_str_equal(*words, commands[i].name) ? i : chosen;
@@ -195,7 +221,7 @@ static void take_words(Options *options, char **words)
     else if (options->brief)
         complain(options, "--brief goes with run or check");
     else if (*words && !chosen)
-        complain(options, "there is no command '%s', and the screen opens one file", options->file);
+        complain_of_command(options, options->file);
     else if (*words)
         complain(options, "%s has no use for '%s'", commands[chosen].name, *words);
 }

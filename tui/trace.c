@@ -1,5 +1,6 @@
 #include "tui/trace.h"
 
+#include "tui/files/draft.h"
 #include "tui/view/describe.h"
 
 static json_t *naming(const char *what, int track, const char *name)
@@ -33,5 +34,5 @@ bool trace_write(const Report *report, const char *path, GError **error)
     }
     json_auto_t *trace = json_pack("{soss}", "traceEvents", events, "displayTimeUnit", "ns");
     g_autofree char *text = json_dumps(trace, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12));
-    return g_file_set_contents(path, text, -1, error);
+    return file_replace(path, text, error);
 }

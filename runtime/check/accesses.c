@@ -13,7 +13,7 @@ typedef struct {
     Shadow *shadow;
     bool is_shared;
     bool may_lack_fence; // it is the user's volatile access to global memory, after a signal
-    Stamp stamp;         // with no thread or bytes
+    Stamp stamp;         // of lane 0, with no bytes
 } Visit;
 
 #define INLINE static inline __attribute__((always_inline))
@@ -185,17 +185,34 @@ INLINE bool store_is_unchanged(const Visit *visit, uint32_t lane, uint32_t bytes
     return is_unchanged;
 }
 
+// Where neighbours read one place, the first two and the last leave the stamps that all would. Those between
+// could only add to the count of a problem, unless lanes have met in groups.
+static uint32_t redundant_readers(const Visit *visit)
+{
+    const uint64_t *addresses = visit->access->addresses;
+    uint32_t lanes = visit->access->at.lanes, repeats = 0;
+    if (addresses[0] != addresses[3] || visit->warp->has_pairs)
+        return 0;
+    for (uint32_t lane = 1; lane < WARP_SIZE; lane++)
+        repeats |= (uint32_t)(addresses[lane] == addresses[lane - 1]) << lane;
+    repeats &= lanes & lanes << 1;
+    return repeats & repeats << 1 & repeats >> 1;
+}
+
 INLINE void visit_lanes(const Visit *visit, ProbeKind kind, uint32_t bytes)
 {
     const ProbeAccess *access = visit->access;
     Shadow *shadow = visit->shadow;
     uint32_t words = (bytes + WORD_BYTES - 1) / WORD_BYTES;
-    EACH_BIT(lane, access->at.lanes)
-    {
+    uint32_t redundant = kind == PROBE_LOAD ? redundant_readers(visit) : 0;
+    for (uint32_t left = access->at.lanes; left; left &= left - 1) {
+        if (redundant & left & -left && !visit->thread->problems->len)
+            left &= ~redundant | (redundant + (left & -left)); // the run that begins here
+        uint32_t lane = __builtin_ctz(left);
         uint64_t offset = access->addresses[lane] - shadow->start, word = offset / WORD_BYTES;
-        Stamp now = visit->stamp;
-        now.thread = access->at.warp * WARP_SIZE + lane;
-        now.bytes = bytes < WORD_BYTES ? ((1U << bytes) - 1) << offset % WORD_BYTES : WHOLE_WORD;
+        Stamp own = {.thread = lane,
+                     .bytes = bytes < WORD_BYTES ? ((1U << bytes) - 1) << offset % WORD_BYTES : WHOLE_WORD};
+        Stamp now = {.bits = visit->stamp.bits | own.bits};
         if (kind != PROBE_STORE && shadow->written &&
             !(atomic_load_explicit(&shadow->written[word], memory_order_relaxed) & now.bytes) &&
             !may_be_unwritten(visit, (int64_t)offset))
@@ -225,13 +242,16 @@ static void note_reach(const Visit *visit)
     *launch = visit->checker->first_serial;
     if (writes)
         shadow->is_ever_written = true;
+    if (shadow->is_on_host) {
+        g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&visit->checker->lock);
+        g_ptr_array_add(visit->checker->reached_on_host, shadow);
+    }
 }
 
 static void only_mark_written(const Visit *visit)
 {
     const ProbeAccess *access = visit->access;
-    EACH_BIT(lane, access->kind == PROBE_LOAD ? 0 : access->at.lanes)
-    {
+    EACH_BIT (lane, access->kind == PROBE_LOAD ? 0 : access->at.lanes) {
         int64_t offset = (int64_t)(access->addresses[lane] - visit->shadow->start);
         shadow_mark_written(visit->shadow, offset, offset + access->bytes);
     }
@@ -261,6 +281,7 @@ void check_access(const ProbeAccess *access)
                    .is_shared = is_shared};
     visit.may_lack_fence = access->strong && !is_shared && !access->at.in_library && warp->knows.last;
     visit.stamp.serial = block->serial;
+    visit.stamp.thread = access->at.warp * WARP_SIZE;
     visit.stamp.time = warp->time;
     visit.stamp.site =
         site_number(thread, (Site){access->at.line, access->kind, access->atomic, access->strong});

@@ -1,9 +1,10 @@
 // The checkers' life: their states for a run, a launch, a thread and a block, and how much they covered.
 #include "runtime/check/state.h"
 #include "runtime/compile/symbols.h"
+#include "runtime/cpu/schedule.h"
 #include "runtime/report/wording.h"
 
-// A launch this small is quick on one thread, where the same threads are named every time.
+// A launch this small is mostly quick on one thread, where the same threads are named every time.
 enum { ORDERLY_THREADS = 16384 };
 
 static Shadow *add_shadow(Checker *checker, uint64_t start, uint64_t bytes)
@@ -114,6 +115,7 @@ static void thread_end(void *state)
     ThreadState *thread = state;
     for (guint i = 0; i < thread->problems->len; i++)
         problem_fold(thread->checker->problems, &g_array_index(thread->problems, Problem, i));
+    thread->checker->block_ended_at = MAX(thread->checker->block_ended_at, thread->block_ended_at);
     g_array_unref(thread->problems);
     g_ptr_array_unref(thread->idle_blocks);
     g_free(thread);
@@ -149,6 +151,9 @@ static void block_end(void *state, void *block)
     ThreadState *thread = state;
     if (((BlockState *)block)->is_untimed)
         thread->checker->has_untimed_block = true;
+    int64_t now = coarse_time();
+    if (now <= thread->checker->probe.deadline)
+        thread->block_ended_at = now;
     g_ptr_array_add(thread->idle_blocks, block);
 }
 
@@ -166,11 +171,9 @@ static ProbeMode launch_begin(void *data, const ProbeLaunch *launch)
 
 static void hold_what_was_reached(Checker *checker)
 {
-    GHashTableIter shadows;
-    g_hash_table_iter_init(&shadows, checker->shadows);
-    for (Shadow *shadow; g_hash_table_iter_next(&shadows, NULL, (void **)&shadow);)
-        if (MAX(shadow->read_in, shadow->written_in) == checker->first_serial)
-            hold_for_newest(checker, shadow, 0, shadow->bytes, shadow->written_in == checker->first_serial);
+    EACH (Shadow, shadow, checker->reached_on_host)
+        hold_for_newest(checker, shadow, 0, shadow->bytes, shadow->written_in == checker->first_serial);
+    g_ptr_array_set_size(checker->reached_on_host, 0);
 }
 
 static void launch_end(void *data, const ProbeLaunch *launch)
@@ -182,7 +185,8 @@ static void launch_end(void *data, const ProbeLaunch *launch)
     hold_what_was_reached(checker);
     coverage->launches++;
     coverage->blocks += (int64_t)launch->blocks_run;
-    checker->ran_out_of_time = launch->ran_out_of_time && launch->blocks_run < launch->block_count;
+    checker->ran_out_of_time = checker->is_cut_in_launch =
+        launch->ran_out_of_time && launch->blocks_run < launch->block_count;
     if (launch->blocks_run < launch->block_count)
         coverage_cut(coverage, "%s %s after %s of its %s",
                      launch->ran_out_of_time ? "time ran out in" : "an error ended", kernel,
@@ -244,6 +248,7 @@ Checker *checker_attach(Ops *ops, int64_t deadline, void (*give_up)(Ops *ops))
     Checker *checker = g_new0(Checker, 1);
     checker->ops = ops;
     checker->give_up = give_up;
+    checker->began_at = checker->block_ended_at = g_get_monotonic_time();
     checker->probe = (Probe){.data = checker,
                              .is_strict = true,
                              .deadline = deadline,
@@ -266,6 +271,7 @@ Checker *checker_attach(Ops *ops, int64_t deadline, void (*give_up)(Ops *ops))
     checker->works = g_array_new(FALSE, FALSE, sizeof(Work));
     checker->holds = g_array_new(FALSE, FALSE, sizeof(Hold));
     checker->problems = g_array_new(FALSE, FALSE, sizeof(Problem));
+    checker->reached_on_host = g_ptr_array_new();
     checker->told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     checker->next_serial = 1;
     add_sites_of_no_line(checker);
@@ -274,14 +280,23 @@ Checker *checker_attach(Ops *ops, int64_t deadline, void (*give_up)(Ops *ops))
     return checker;
 }
 
+// Work that is merely long goes on ending blocks.
+static void tell_of_time(const Checker *checker)
+{
+    int64_t deadline = checker->probe.deadline;
+    bool is_stuck =
+        checker->is_cut_in_launch && deadline - checker->block_ended_at > (deadline - checker->began_at) / 2;
+    ops_find(checker->ops, SEVERITY_ERROR, "timeout", newest_work(checker)->issued.line,
+             "The check is not complete: %s. %s make the data smaller, or allow longer with --timeout.",
+             checker->coverage.reason,
+             is_stuck ? "Look for a loop or a wait that never ends; else" : "To check the rest,");
+}
+
 void checker_finish(Checker *checker, bool is_asked_for)
 {
     Coverage *coverage = &checker->coverage;
     if (checker->ran_out_of_time && is_asked_for)
-        ops_find(checker->ops, SEVERITY_ERROR, "timeout", newest_work(checker)->issued.line,
-                 "The check is not complete: %s. Look for a loop or a wait that never ends; else make the "
-                 "data smaller, or allow longer with --timeout.",
-                 coverage->reason);
+        tell_of_time(checker);
     if (ops_fault(checker->ops))
         coverage_cut(coverage, "an error ended the run");
     if (!coverage->state)

@@ -78,8 +78,7 @@ static bool find_disagreement(const ProbeMeeting *meeting, uint32_t lane, Proble
     *problem = (Problem){PROBLEM_NOT_IN_MASK, party_at(&meeting->at, lane), .lanes = mask};
     if (!(mask >> lane & 1))
         return true;
-    EACH_BIT(other, mask & lanes)
-    {
+    EACH_BIT (other, mask & lanes) {
         problem->kind = PROBLEM_MASKS_DIFFER;
         problem->other = party_at(&meeting->at, other);
         problem->other_lanes = meeting->masks[other];
@@ -105,10 +104,10 @@ void check_meeting(const ProbeMeeting *meeting)
     for (uint32_t lane = 0; lane < WARP_SIZE; lane++)
         differences |= (meeting->masks[lane] ^ lanes) & -(lanes >> lane & 1);
     Problem problem, worst = {.kind = PROBLEM_RACE};
-    EACH_BIT(lane, differences ? lanes : 0)
-    if (find_disagreement(meeting, lane, &problem) &&
-        (worst.kind == PROBLEM_RACE || problem.kind < worst.kind))
-        worst = problem;
+    EACH_BIT (lane, differences ? lanes : 0)
+        if (find_disagreement(meeting, lane, &problem) &&
+            (worst.kind == PROBLEM_RACE || problem.kind < worst.kind))
+            worst = problem;
     if (worst.kind != PROBLEM_RACE)
         note_problem(meeting->at.thread, worst);
     order_meeting(meeting);

@@ -92,12 +92,11 @@ void order_strong_write(const ProbeAccess *access)
         access->kind == PROBE_STORE && access->space == PROBE_GLOBAL && !access->at.in_library;
     if (is_unfenced || warp->fenced[SCOPE_BLOCK].warp_before || warp->fenced[SCOPE_BLOCK].block_before) {
         uint64_t places = 0;
-        EACH_BIT(lane, access->at.lanes)
-        places |= UINT64_C(1) << slot_of(access, lane) % 64;
+        EACH_BIT (lane, access->at.lanes)
+            places |= UINT64_C(1) << slot_of(access, lane) % 64;
         told = send_signal(&access->at, places, is_unfenced);
     }
-    EACH_BIT(lane, told.last ? access->at.lanes : 0)
-    {
+    EACH_BIT (lane, told.last ? access->at.lanes : 0) {
         uint32_t slot = slot_of(access, lane);
         checker->sent_through[slot].places |= told.places;
         uint64_t last = checker->sent_through[slot].last;
@@ -110,8 +109,7 @@ void order_strong_write(const ProbeAccess *access)
 void order_strong_read(const ProbeAccess *access)
 {
     Checker *checker = ((ThreadState *)access->at.thread)->checker;
-    EACH_BIT(lane, checker->signal_count && access->space <= PROBE_SHARED ? access->at.lanes : 0)
-    {
+    EACH_BIT (lane, checker->signal_count && access->space <= PROBE_SHARED ? access->at.lanes : 0) {
         uint32_t slot = slot_of(access, lane);
         learn(&warp_at(&access->at)->knows,
               (Knowledge){checker->sent_through[slot].last, checker->sent_through[slot].places});
@@ -165,13 +163,13 @@ static void meet_in_group(WarpState *warp, uint32_t group)
         memset(warp->met, 0, sizeof warp->met);
     warp->has_pairs = true;
     uint32_t joined[WARP_SIZE] = {0};
-    EACH_BIT(lane, group)
-    for (int other = 0; other < WARP_SIZE; other++)
-        joined[other] = MAX(joined[other], warp->met[lane][other]);
-    EACH_BIT(lane, group)
-    joined[lane] = warp->time;
-    EACH_BIT(lane, group)
-    memcpy(warp->met[lane], joined, sizeof joined);
+    EACH_BIT (lane, group)
+        for (int other = 0; other < WARP_SIZE; other++)
+            joined[other] = MAX(joined[other], warp->met[lane][other]);
+    EACH_BIT (lane, group)
+        joined[lane] = warp->time;
+    EACH_BIT (lane, group)
+        memcpy(warp->met[lane], joined, sizeof joined);
 }
 
 // Only __syncwarp promises to order memory, but no lane gets past a shuffle or a vote early either.
@@ -202,8 +200,8 @@ void order_counted_arrival(const ProbeArrival *arrival)
 
 void order_counted_barrier(BlockState *block, uint32_t number, uint32_t warps)
 {
-    EACH_BIT(warp, warps)
-    learn(&block->warps[warp].knows, block->at_barrier[number]);
+    EACH_BIT (warp, warps)
+        learn(&block->warps[warp].knows, block->at_barrier[number]);
 }
 
 // Kernels often fence in every thread, meet, and signal from one.

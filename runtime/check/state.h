@@ -104,6 +104,7 @@ typedef struct {
     } sites[CACHED_SITES];
     Shadow *shadows[CACHED_SHADOWS];
     const Work *recent_work;
+    int64_t block_ended_at; // the last one before the deadline
 } ThreadState;
 
 // The part of a shadow that work may still be using.
@@ -119,9 +120,10 @@ struct Checker {
     Probe probe;
     void (*give_up)(Ops *ops);
     Coverage coverage;
+    int64_t began_at, block_ended_at;
     GHashTable *told; // problems, by kind and lines
 
-    GMutex lock;         // while a launch runs, for the next three and for `signals`
+    GMutex lock;         // while a launch runs, for the next three, `reached_on_host` and `signals`
     GHashTable *shadows; // by their start
     Site sites[MAX_SITES];
     uint32_t site_count;
@@ -141,10 +143,11 @@ struct Checker {
     // The launch in progress.
     const ProbeLaunch *launch;
     uint32_t first_serial;
-    bool is_launch_due, ran_out_of_time;
+    bool is_launch_due, ran_out_of_time, is_cut_in_launch;
     atomic_bool has_untimed_block;
     GArray *problems;
-    GHashTable *signals; // a block's serial to an array of those that it has sent
+    GPtrArray *reached_on_host; // of Shadow
+    GHashTable *signals;        // a block's serial to an array of those that it has sent
     _Atomic uint64_t signal_count;
     struct {
         _Atomic uint64_t last, places;

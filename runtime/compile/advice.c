@@ -39,8 +39,9 @@ static bool explain_host_name(Finding *finding, const Unit *unit, const char *na
         return false;
     Found function = unit_find(unit, name, SIDE_HOST, SHAPE_FUNCTION),
           data = unit_find(unit, name, SIDE_HOST, SHAPE_DATA);
-    const char *cure = data.declaration ? "a host variable, which a kernel cannot see. Pass it as an "
-                                          "argument, or mark it __constant__ or __device__"
+    const char *cure = data.declaration || unit_find(unit, name, SIDE_BOTH, SHAPE_DATA).declaration
+                           ? "a host variable, which a kernel cannot see. Pass it as an "
+                             "argument, or mark it __constant__ or __device__"
                        : unit_find(unit, name, SIDE_HOST, SHAPE_TYPE).declaration
                            ? "a type with host-only members, which a kernel cannot use"
                            : "a host function, which a kernel cannot call. Mark it __device__";
@@ -69,11 +70,6 @@ static void explain_assembler(Finding *finding, const Unit *unit)
                "declare it "
                "`extern __shared__` and give its size in the launch, where more is allowed.",
                name, grouped(g_ascii_strtoll(shared, NULL, 16)).text);
-    else if (unresolved && !found.declaration && (g_str_equal(base, "powi") || g_str_equal(base, "powif")))
-        reword(finding,
-               "This NVRTC lacks pow with an int exponent (%s). Write pow(x, 2.0), or get a newer one with "
-               "`make toolkit`.",
-               base);
     else if (unresolved)
         reword(finding, "%s is declared, but has no body in this file or its headers.", signature);
     else
@@ -88,7 +84,12 @@ void advise_on_source(Finding *finding, const DiagnosticScene *scene)
     g_autofree char *target = captured(finding, "requires \\.target (sm_\\w+)");
     if (undefined && explain_host_name(finding, scene->unit, undefined))
         return;
-    if (header)
+    if (strstr(finding->message, "device_synchronize.cuh, line") ||
+        (g_regex_match_simple("\"cub\" has no member \"(Block|Warp)Load\"", finding->message, 0, 0)))
+        reword(finding, "This toolkit's CUB brings host code with BlockLoad, WarpLoad and its device-wide "
+                        "calls, and NVRTC "
+                        "refuses that. The first two work from CUDA 12.4 on, which `make toolkit` fetches.");
+    else if (header)
         reword(finding,
                "There is no header %s beside this file, in a folder given with -I, or in the toolkit.",
                header);
@@ -133,31 +134,60 @@ static void explain_arguments(Finding *finding, const Step *launch, const Unit *
         finding_relate(finding, found.outline->code[found.name].line);
 }
 
-static void suggest_plan_name(Finding *finding, const Schedule *schedule, const char *name)
+#define PLAN_WORDS "row col random file sm_count on_gpu"
+#define TYPE_WORDS "float double int unsigned long short char bool half size_t float2 float4 int2 int4"
+
+static void suggest_plan_name(Finding *finding, const DiagnosticScene *scene, const char *name)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    int defined_on = 0;
-    EACH (PlanBuffer, buffer, schedule->buffers) {
-        g_ptr_array_add(names, (char *)buffer->name);
-        defined_on = buffer->step && g_str_equal(buffer->name, name) ? buffer->step->line : defined_on;
-    }
-    EACH (LetValue, let, schedule->lets) {
-        g_ptr_array_add(names, let->name);
-        defined_on = g_str_equal(let->name, name) ? let->line : defined_on;
-    }
-    g_ptr_array_add(names, NULL);
-    g_autofree char *hint = spelling_hint(name, (const char *const *)names->pdata);
+    g_autoptr(GHashTable) lines = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (Step, step, scene->plan->steps)
+        if (step_defines_name(step))
+            g_hash_table_insert(lines, step->name.text, GINT_TO_POINTER(step->line));
+    int defined_on = GPOINTER_TO_INT(g_hash_table_lookup(lines, name));
+    const Vocabulary *vocabulary = &scene->unit->vocabulary;
+    g_autofree char *hint = spelling_hint_among(name, PLAN_WORDS " " TYPE_WORDS, lines, vocabulary->macros,
+                                                vocabulary->shared_names, NULL);
     if (defined_on > finding->line)
         reword(finding, "`%s` is defined on line %d, and plan lines run from top to bottom.", name,
                defined_on);
+    else if (defined_on && !scene->schedule)
+        reword(finding,
+               "This is worked out when compiling, so it cannot use the plan's `%s`. Write a let, or a "
+               "macro that takes `%s` as an argument.",
+               name, name);
     else
         reword(finding, "%s.%s", finding->message, hint);
+}
+
+static void suggest_field(Finding *finding, const Step *expect, const Schedule *schedule, const char *name)
+{
+    g_autoptr(GHashTable) fields = names_new();
+    EACH (PlanBuffer, buffer, schedule->buffers)
+        if (g_str_equal(buffer->name, expect->name.text))
+            EACH (Component, component, buffer->type->components)
+                names_add_text(fields, component->name);
+    g_autofree char *hint = spelling_hint_among(name, "", fields, NULL);
+    reword(finding, "%s.%s", finding->message, hint);
+}
+
+// Misspelt, the word and the tolerance pass for more of the value.
+static void suggest_within(Finding *finding, const Part *value)
+{
+    int offset = finding->column - value->column;
+    if (offset < 0 || offset >= g_utf8_strlen(value->text, -1))
+        return;
+    const char *rest = g_utf8_offset_to_pointer(value->text, offset);
+    g_autofree char *word = g_strndup(rest, strcspn(rest, " \t"));
+    g_autofree char *hint = spelling_hint_among(word, "within", NULL);
+    if (*hint)
+        reword(finding, "The value should end before `%s`.%s", word, hint);
 }
 
 void advise_on_plan(Finding *finding, const Step *step, const DiagnosticScene *scene)
 {
     g_autofree char *own = captured(finding, "\"warpbox: (.*)\"");
     g_autofree char *undefined = captured(finding, "identifier \"(\\w+)\" is undefined");
+    g_autofree char *member = captured(finding, "has no member \"(\\w+)\"");
     if (own)
         reword(finding, "%s", own);
     for (guint i = scene->schedule ? scene->schedule->buffers->len : 0; i-- > 0;) {
@@ -169,8 +199,12 @@ void advise_on_plan(Finding *finding, const Step *step, const DiagnosticScene *s
                finding->message);
     else if (strstr(finding->message, "dynamic initialization is not supported"))
         reword(finding, "The host works this out, so it must be a number that is known when compiling.");
-    else if (undefined && !explain_host_name(finding, scene->unit, undefined) && scene->schedule)
-        suggest_plan_name(finding, scene->schedule, undefined);
+    else if (undefined && !explain_host_name(finding, scene->unit, undefined) && scene->plan)
+        suggest_plan_name(finding, scene, undefined);
+    else if (step->kind == STEP_EXPECT && member && scene->schedule)
+        suggest_field(finding, step, scene->schedule, member);
+    else if (step->kind == STEP_EXPECT)
+        suggest_within(finding, &step->value);
     else if (step->kind == STEP_LAUNCH)
         explain_arguments(finding, step, scene->unit);
 }

@@ -6,8 +6,19 @@
 #include "runtime/repair/trial.h"
 #include "runtime/source/device_text.h"
 #include "runtime/source/launch_sites.h"
+#include "runtime/source/macros.h"
+#include "runtime/source/mistake.h"
 #include "runtime/source/offer.h"
 #include "runtime/source/overrides.h"
+#include "runtime/source/redefine.h"
+
+void build_take_findings(Build *build, GPtrArray *findings)
+{
+    gsize count;
+    g_autofree void **taken = g_ptr_array_steal(findings, &count);
+    for (gsize i = 0; i < count; i++)
+        g_ptr_array_add(build->report->findings, taken[i]);
+}
 
 static void keep_plan_text(Build *build, const char *text)
 {
@@ -39,15 +50,27 @@ static void take_offer(Build *build)
     }
 }
 
+static bool ends_with_its_line(const char *setting)
+{
+    g_autofree char *lines = g_strconcat("#define ", setting, "\n#", NULL);
+    g_autoptr(GArray) tokens = lex_code(lines, strlen(lines));
+    const Token *last = &g_array_index(tokens, Token, tokens->len - 2);
+    return last->starts_directive && !last->text[1];
+}
+
 static void check_settings(Build *build, GStrv settings)
 {
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (GStrv setting = settings; *setting; setting++) {
         g_autofree char *name = g_strndup(*setting, strcspn(*setting, "="));
         g_autofree char *word = g_regex_escape_string(name, -1);
         g_autofree char *pattern = g_strdup_printf("\\b%s\\b", word);
         bool is_macro = g_hash_table_contains(build->unit->vocabulary.macros, name);
-        if (!is_macro && unit_find(build->unit, name, SIDE_BOTH, SHAPE_DATA).declaration)
+        if (!ends_with_its_line(*setting))
+            finding_add(build->report->findings, SEVERITY_ERROR, "usage", 0,
+                        "--set %s: the value would take the next line with it. Close its comment or string, "
+                        "or drop the backslash at its end.",
+                        *setting);
+        else if (!is_macro && unit_find(build->unit, name, SIDE_BOTH, SHAPE_DATA).declaration)
             finding_add(
                 build->report->findings, SEVERITY_ERROR, "usage", 0,
                 "--set %s: %s is a C++ constant, and only a let or a macro can be set. Make it `#define %s`.",
@@ -56,13 +79,38 @@ static void check_settings(Build *build, GStrv settings)
             finding_add(build->report->findings, SEVERITY_ERROR, "usage", 0,
                         "--set %s: there is no let %s, and nothing uses a macro of that name.", *setting,
                         name);
-        g_strv_builder_add(names, name);
     }
-    build->overridden = g_strv_builder_end(names);
+}
+
+static void apply_settings(Build *build, GStrv settings)
+{
+    g_auto(GStrv) in_source = redefine_choose(build->unit, settings);
+    g_autoptr(GStrvBuilder) overridden = g_strv_builder_new();
+    for (GStrv setting = settings; *setting; setting++) {
+        g_autofree char *name = g_strndup(*setting, strcspn(*setting, "="));
+        bool is_in_source = g_strv_contains((const char *const *)in_source, *setting);
+        compile_options_set(&build->options, *setting, is_in_source);
+        if (!is_in_source)
+            g_strv_builder_add(overridden, name);
+    }
+    build->overridden = g_strv_builder_end(overridden);
+    if (*in_source) {
+        unit_free(build->unit);
+        build->unit = unit_load_redefined(build->request, build->options.include_folders, in_source);
+        build->unit->is_program = build->program != NULL;
+    }
+}
+
+static GHashTable *names_in_options(const Build *build)
+{
+    GHashTable *names = names_new();
+    EACH (char, option, build->options.language)
+        names_add_text(names, option);
+    return names;
 }
 
 // Its launches are changed in its text, where the sizes may use its own variables.
-static void take_as_program(Build *build, GStrv include_folders)
+static void take_as_program(Build *build)
 {
     build->program = program_build_new();
     build->report->is_program = true;
@@ -70,8 +118,9 @@ static void take_as_program(Build *build, GStrv include_folders)
     build->request->source = launch_sites_override(build->request, build->report->findings);
     if (!g_str_equal(original, build->request->source)) {
         unit_free(build->unit);
-        build->unit = unit_load(build->request, include_folders);
+        build->unit = unit_load(build->request, build->options.include_folders);
     }
+    build->unit->is_program = true;
 }
 
 static void export_if_asked(Build *build)
@@ -99,30 +148,30 @@ Build *build_new(Request *request)
     build->plan = plan_parse(request->source, strlen(request->source));
     bool has_own_plan = build->plan->has_lines;
 
-    // The headers are needed for the offer, and the offer for --set, so the options are read twice.
-    g_autoptr(GPtrArray) early = findings_new();
-    CompileOptions options = compile_options_read(build->plan, request, (char *[]){NULL}, early);
-    build->unit = unit_load(request, options.include_folders);
+    build->options = compile_options_read(build->plan, request, build->plan->findings);
+    build->unit = unit_load(request, build->options.include_folders);
     if (!has_own_plan && unit_find(build->unit, "main", SIDE_HOST, SHAPE_FUNCTION).declaration)
-        take_as_program(build, options.include_folders);
+        take_as_program(build);
     else
         device_set_aside(build->unit->source, build->report->host_lines);
-    compile_options_clear(&options);
-    while (build->unit->notes->len)
-        g_ptr_array_add(build->report->findings, g_ptr_array_steal_index(build->unit->notes, 0));
+    build_take_findings(build, build->unit->notes);
+    build_take_findings(build, build->plan->notes);
     if (!has_own_plan && !build->program && (build->report->offer = plan_offer(build->unit)))
         take_offer(build);
     keep_plan_text(build, build->is_offered ? build->report->offer : request->source);
     g_auto(GStrv) settings = build->program
                                  ? g_strdupv(request->settings ? request->settings : (char *[]){NULL})
                                  : plan_override(build->plan, request);
-    build->options = compile_options_read(build->plan, request, settings, build->plan->findings);
     check_settings(build, settings);
+    apply_settings(build, settings);
+    g_autoptr(GHashTable) in_options = names_in_options(build);
+    build->definitions = macros_called(build->plan, build->unit, in_options);
+    macros_expand(build->plan, build->definitions);
     build->wants_run = request->action == ACTION_RUN || request->action == ACTION_CHECK ||
                        (request->action == ACTION_LIVE && has_own_plan);
     if (!build->plan->findings->len)
         EACH (Step, step, build->plan->steps)
-            if (step->kind == STEP_LAUNCH)
+            if (step->kind == STEP_LAUNCH && build->plan->findings->len < MAX_MISTAKES)
                 advise_on_kernel_name(step, build->unit, build->plan->findings);
     export_if_asked(build); // a whole program needs no compile for that
     return build;
@@ -133,6 +182,7 @@ void module_clear(Module *module)
     compile_job_free(module->job);
     g_free(module->key);
     g_clear_pointer(&module->compiled, compiled_unref);
+    *module = (Module){0};
 }
 
 void build_free(Build *build)
@@ -152,6 +202,7 @@ void build_free(Build *build)
     facts_free(build->facts);
     g_strfreev(build->instances);
     g_strfreev(build->overridden);
+    g_strfreev(build->definitions);
     g_array_unref(build->routine_kernels);
     g_array_unref(build->plan_lines);
     g_free(build->plan_text);
@@ -201,10 +252,29 @@ bool module_is_ready(Build *build, Module *module, Lane lane, CompileService com
 static void read_log(Build *build, const Module *module, const Generated *generated, GPtrArray *findings)
 {
     const CompileResult *result = module->compiled->result;
-    DiagnosticScene scene = {build->unit, build->source_name, generated, build->schedule,
-                             .options_line = build->options.line};
+    DiagnosticScene scene = {build->unit,     build->source_name, generated,
+                             build->schedule, build->plan,        .options_line = build->options.line};
     if (!generated || !result->succeeded)
         diagnostics_read(result->log, result->succeeded, &scene, findings);
+}
+
+static GStrv macros_in_plan(const Build *build)
+{
+    g_autoptr(GHashTable) names = names_new();
+    g_autoptr(GHashTable) in_options = names_in_options(build);
+    EACH (Step, step, build->plan->steps) {
+        const char *codes[] = {step->arguments.text, step->field.text,
+                               step->value.expression ? NULL : step->value.text};
+        for (size_t i = 0; i < G_N_ELEMENTS(codes); i++)
+            names_add_text(names, codes[i] ? codes[i] : "");
+    }
+    g_autoptr(GStrvBuilder) macros = g_strv_builder_new();
+    g_autofree char **all = (char **)g_hash_table_get_keys_as_array(names, NULL);
+    for (GStrv name = all; *name; name++)
+        if (build->unit->has_unseen_includes || g_hash_table_contains(in_options, *name) ||
+            g_hash_table_contains(build->unit->vocabulary.macros, *name))
+            g_strv_builder_add(macros, *name);
+    return g_strv_builder_end(macros);
 }
 
 // Returns whether the plan's stages are over, well or badly.
@@ -227,6 +297,8 @@ static bool advance_plan(Build *build, CompileService compile)
             return true;
         build->facts =
             questions_answer(build->questions, questions ? build->answers.compiled->summary : NULL);
+        build->facts->macros = macros_in_plan(build);
+        build->facts->definitions = g_strdupv(build->definitions);
         build->facts->sm_count = build->architecture->sm_count;
         build->facts->on_gpu = !build->on_cpu || build->request->action == ACTION_EXPORT;
         if (!(build->schedule = schedule_new(build->plan, build->facts, mistakes)))
@@ -248,11 +320,9 @@ static bool advance_plan(Build *build, CompileService compile)
 // Otherwise only the plan's own module can tell which instances of templates to make.
 static bool launches_only_plain_kernels(const Build *build)
 {
-    EACH (Step, step, build->plan->steps) {
-        g_autofree char *name = step->kind == STEP_LAUNCH ? kernel_base_name(step->name.text) : NULL;
-        if (name && !unit_find(build->unit, name, SIDE_KERNEL, SHAPE_FUNCTION).declaration)
+    EACH (Step, step, build->plan->steps)
+        if (step->kind == STEP_LAUNCH && !kernel_packs_itself(build->unit, step->name.text))
             return false;
-    }
     return !build_has_template_kernels(build);
 }
 
@@ -291,8 +361,8 @@ static void finish(Build *build)
     // What is wrong in the source usually breaks the plan's code too, and the offer is only a guess.
     bool plan_mistakes_matter =
         (compiled || !build->questions) && (!build->is_offered || needs_plan || !build->questions);
-    while (plan_mistakes_matter && build->plan->findings->len)
-        g_ptr_array_add(report->findings, g_ptr_array_steal_index(build->plan->findings, 0));
+    if (plan_mistakes_matter)
+        build_take_findings(build, build->plan->findings);
     if (!is_sound)
         g_clear_pointer(&build->schedule, schedule_free);
     if (compiled && !build->plan->has_lines && needs_plan)

@@ -39,5 +39,3 @@ Message *build_job(const Build *build, bool for_checkers, int store_half, const 
 bool build_advance_checked(Build *build, CompileService compile);
 // Of a plan.
 int64_t build_buffer_bytes(const Build *build);
-// A name in a program's source through which running it again could change files, or NULL.
-const char *build_lasting_effect(const Build *build);

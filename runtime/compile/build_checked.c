@@ -23,10 +23,8 @@ bool build_advance_checked(Build *build, CompileService compile)
 {
     bool by_nvcc = build->program && build->program->nvcc_reason;
     // The split may have been given up since.
-    if (build->checked.job && by_nvcc && build->checked.job->tool != TOOL_NVCC) {
+    if (build->checked.job && by_nvcc && build->checked.job->tool != TOOL_NVCC)
         module_clear(&build->checked);
-        build->checked = (Module){0};
-    }
     if (!build->checked.job)
         build->checked.job = checked_job(build, by_nvcc);
     return module_is_ready(build, &build->checked, LANE_CHECK, compile);
@@ -43,17 +41,6 @@ int64_t build_buffer_bytes(const Build *build)
     int64_t bytes = 0;
     if (build->schedule)
         EACH (PlanBuffer, buffer, build->schedule->buffers)
-            bytes += (int64_t)MIN(buffer->bytes, (size_t)1 << 48);
+            bytes += MIN(buffer->bytes, INT64_C(1) << 48);
     return bytes;
-}
-
-const char *build_lasting_effect(const Build *build)
-{
-    static const char *const names[] = {"fopen", "freopen", "ofstream", "fstream", "filesystem", "open",
-                                        "creat", "mkdir",   "rename",   "unlink",  "remove",     "system",
-                                        "popen", "fork",    "socket",   "imwrite"};
-    for (size_t i = 0; build->program && i < G_N_ELEMENTS(names); i++)
-        if (unit_mentions(build->unit, names[i]))
-            return names[i];
-    return NULL;
 }

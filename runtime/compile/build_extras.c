@@ -17,12 +17,9 @@ static CompileJob *job_named(const char *name, char *option)
 static bool instruments_are_ready(Build *build, CompileService compile)
 {
     if (!build->instruments.job) {
-        const EmbeddedFile *file = embedded_files;
-        while (!g_str_equal(file->path, INSTRUMENTS_SOURCE))
-            file++;
         build->instruments.job =
             job_named("instruments.cu", g_strconcat("--gpu-architecture=", build->arch, NULL));
-        build->instruments.job->source = g_strdup(file->text);
+        build->instruments.job->source = g_strdup(embedded_text(INSTRUMENTS_SOURCE));
     }
     return module_is_ready(build, &build->instruments, LANE_PLAN, compile);
 }

@@ -2,9 +2,16 @@
 #include "runtime/compile/build_state.h"
 #include "runtime/host/program.h"
 #include "runtime/results/poison.h"
+#include "runtime/source/device_headers.h"
 #include "runtime/source/device_text.h"
+#include "runtime/source/reach.h"
 
-#define BUILT_INS "#include <warpbox_builtins.h>\n#define " CONSTEXPR_MARK " __host__ __device__ constexpr\n"
+#define BUILT_INS                                                                               \
+    "#include <warpbox_builtins.h>\n#define " CONSTEXPR_MARK " __host__ __device__ constexpr\n" \
+    "#define " CONSTEVAL_MARK " __host__ __device__ consteval\n"                                \
+    "#define " INLINE_MARK " inline " UNUSED_MARK "\n"                                          \
+    "#define " UNUSED_MARK " __attribute__((unused)) __device__\n"                              \
+    "#define __WARPBOX__ 1\n#define __WARPBOX_GNUC__ " G_STRINGIFY(__GNUC__) "\n"
 
 // In the plan's modules a kernel is a function that packs its parameters. It stays a call of its own in
 // the PTX, whose name tells which overload or instance the arguments chose.
@@ -18,13 +25,18 @@
 static CompileJob *job_new(const Build *build, GStrvBuilder *options)
 {
     CompileJob *job = compile_job_new();
-    g_autofree char *large_headers = device_prelude(build->unit->source, build->overridden);
+    g_autofree char *large_headers = device_prelude(build->unit, build->overridden);
     job->name = g_strdup(build->source_name);
-    job->prelude = g_strconcat(BUILT_INS, build->unit->legacy_prelude ? build->unit->legacy_prelude : "",
-                               large_headers, NULL);
-    job->precompile = large_headers && !build->request->once;
+    g_autofree char *standard = device_standard_includes(build->unit);
+    job->prelude = g_strconcat(BUILT_INS, build->unit->legacy_prelude, standard, large_headers, NULL);
+    job->precompile = large_headers && !build->request->once && !build->unit->has_unseen_includes;
     g_autofree char *target = g_strconcat("--gpu-architecture=", build->arch, NULL);
     g_strv_builder_add(options, target);
+    // nvcc has the type without being asked.
+    if ((unit_mentions(build->unit, "__int128") || unit_mentions(build->unit, "__int128_t") ||
+         unit_mentions(build->unit, "__uint128_t")) &&
+        !g_ptr_array_find_with_equal_func(build->options.language, "--device-int128", g_str_equal, NULL))
+        g_strv_builder_add(options, "--device-int128");
     for (GStrv folder = build->options.include_folders; *folder; folder++)
         g_strv_builder_add_many(options, "-I", *folder, NULL);
     if (build->unit->has_unseen_includes)
@@ -43,11 +55,13 @@ CompileJob *build_kernels_job(const Build *build)
 {
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
     CompileJob *job = job_new(build, options);
+    g_autoptr(GHashTable) reached = device_names_in_use(build->unit, build->instances);
     EACH (SourceFile, file, build->unit->files) {
+        char *text = device_text(build->unit, file, build->overridden, reached);
         if (file == build->unit->source)
-            job->source = device_text(file, build->overridden);
+            job->source = text;
         else
-            add_header(job, file, device_text(file, build->overridden));
+            add_header(job, file, text);
     }
     EACH (char, option, build->options.language)
         g_strv_builder_add(options, option);
@@ -59,34 +73,44 @@ CompileJob *build_kernels_job(const Build *build)
     g_strv_builder_add_many(options, "--ptxas-options=-v", debugs ? NULL : "--generate-line-info", NULL);
     job->options = g_strv_builder_end(options);
 
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
     for (GStrv instance = build->instances; instance && *instance; instance++)
-        if (**instance && !g_ptr_array_find_with_equal_func(names, *instance, g_str_equal, NULL))
-            g_ptr_array_add(names, *instance);
-    g_ptr_array_add(names, NULL);
-    job->names = g_strdupv((GStrv)names->pdata);
+        if (**instance && g_hash_table_add(named, *instance))
+            g_strv_builder_add(names, *instance);
+    job->names = g_strv_builder_end(names);
     return job;
+}
+
+// The header's own names are hidden from whatever -D defines.
+static char *plan_include(const Build *build)
+{
+    GString *text = g_string_new(NULL);
+    g_auto(GStrv) macros = compile_options_macros(&build->options);
+    for (GStrv name = macros; *name; name++)
+        g_string_append_printf(text, "#undef %s\n", *name);
+    g_string_append(text, "#include <warpbox_plan.cuh>\n");
+    compile_options_write_macros(&build->options, text);
+    return g_string_free(text, FALSE);
 }
 
 CompileJob *build_plan_job(const Build *build, const Generated *code, bool facts_only)
 {
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
     CompileJob *job = job_new(build, options);
-    g_autoptr(GHashTable) used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Lexer lexer = lexer_start(code->text->str, code->text->len);
-    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
-        if (token.kind == TOKEN_NAME)
-            g_hash_table_add(used, token_dup(&token));
+    g_autoptr(GHashTable) used = names_new();
+    names_add_text(used, code->text->str);
     device_names_reached(build->unit, used);
+    g_autofree char *include = plan_include(build);
     EACH (SourceFile, file, build->unit->files) {
-        char *text = device_declarations(file, build->overridden, used);
+        char *text = device_declarations(build->unit, file, build->overridden, used);
         if (file != build->unit->source) {
             add_header(job, file, text);
             continue;
         }
-        job->source = g_strconcat(
-            facts_only ? "#define WARPBOX_FACTS_ONLY\n" : "#define WARPBOX_POISON " G_STRINGIFY(POISON) "\n",
-            "#include <warpbox_plan.cuh>\n" KERNELS_AS_FUNCTIONS, text, code->text->str, NULL);
+        job->source = g_strconcat(facts_only ? "#define WARPBOX_FACTS_ONLY\n"
+                                             : "#define WARPBOX_POISON " G_STRINGIFY(POISON) "\n",
+                                  include, KERNELS_AS_FUNCTIONS, text, code->text->str, NULL);
         g_free(text);
     }
     // Our own code needs C++17, and with fast maths an expect would make the kernel's errors and pass.
@@ -124,7 +148,6 @@ static void attach_module(Message *message, const Compiled *compiled)
 static Message *plan_job_message(const Build *build, const Compiled *code, int store_half,
                                  const GPtrArray *previous)
 {
-    Message *message = message_new("run", 0, NULL, NULL);
     g_auto(GStrv) mirrored = mirrored_variables(build);
     // Only borrowed, to be written out.
     PlanJob job = {.request = *build->request,
@@ -138,9 +161,9 @@ static Message *plan_job_message(const Build *build, const Compiled *code, int s
     job.request.source = build->plan_text;
     job.module_key = build->kernels.compiled->summary->variables->len ? NULL : build->kernels.key;
     job.plan_module_key = build->plan_module.key; // its variables are only copies
+    Message *message = message_new("run", 0, &plan_job_type, &job);
     attach_module(message, code);
     attach_module(message, build->plan_module.compiled);
-    json_object_set_new(message->body, "data", record_to_wire(&plan_job_type, &job));
     return message;
 }
 

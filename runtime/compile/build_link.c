@@ -9,23 +9,23 @@
 
 enum { MAX_LIMITS = 256 };
 
-// The signature of the kernel that a launch's arguments chose; NULL for one that a macro wrote.
-static char *chosen_signature(const Build *build, const Routine *routine)
+// The symbol of the kernel that a launch's arguments chose; NULL for one that a macro wrote.
+static const char *chosen_symbol(const Build *build, const Routine *routine)
 {
-    g_autofree char *name = kernel_base_name(routine->kernel);
-    const Declaration *kernel = unit_find(build->unit, name, SIDE_KERNEL, SHAPE_FUNCTION).declaration;
-    g_autofree char *symbol = g_strdup_printf(ROUTINE_NAME_FORMAT, routine->index);
-    const char *callee = g_hash_table_lookup(build->plan_module.compiled->summary->last_calls, symbol);
-    return kernel && kernel->body >= 0 && callee ? symbol_signature(callee) : NULL;
+    g_autofree char *caller = g_strdup_printf(ROUTINE_NAME_FORMAT, routine->index);
+    const PtxSummary *summary = build->plan_module.compiled->summary;
+    const char *callee = g_hash_table_lookup(summary->last_calls, caller);
+    return callee && g_hash_table_contains(summary->packers, callee) ? callee : NULL;
 }
 
 static bool is_overloaded(const Unit *unit, const char *name)
 {
     int definitions = 0;
-    EACH (SourceFile, file, unit->files)
-        EACH (Declaration, kernel, file->outline->declarations)
-            definitions += kernel->side == SIDE_KERNEL && kernel->body >= 0 && kernel->name >= 0 &&
-                           token_is(&file->outline->code[kernel->name], name);
+    const GArray *all = unit_declarations(unit, name);
+    for (guint i = 0; all && i < all->len && definitions < 2; i++) {
+        const Declaration *kernel = g_array_index(all, Found, i).declaration;
+        definitions += kernel->side == SIDE_KERNEL && kernel->body >= 0;
+    }
     return definitions > 1;
 }
 
@@ -45,7 +45,8 @@ char *build_instance_name(const Unit *unit, const char *signature)
 
 static char *instance_name(const Build *build, const Routine *routine)
 {
-    g_autofree char *signature = chosen_signature(build, routine);
+    const char *symbol = chosen_symbol(build, routine);
+    g_autofree char *signature = symbol ? symbol_signature(symbol) : NULL;
     return signature ? build_instance_name(build->unit, signature) : g_strdup(routine->kernel);
 }
 
@@ -56,28 +57,42 @@ void build_name_instances(Build *build)
         build->instances[routine->index] = routine->kernel ? instance_name(build, routine) : g_strdup("");
 }
 
-static int find_kernel(const Build *build, const Routine *routine)
+// From the signature of each kernel, and from the name that each instance was asked for by, to its index + 1.
+static GHashTable *kernel_numbers(const Module *module)
 {
-    const Compiled *compiled = build->kernels.compiled;
-    const char *lowered = NULL;
-    for (int i = 0; build->kernels.job->names[i]; i++)
-        if (g_str_equal(build->kernels.job->names[i], build->instances[routine->index]))
-            lowered = compiled->result->lowered_names[i];
-    g_autofree char *signature = lowered ? symbol_signature(lowered) : chosen_signature(build, routine);
-    for (guint i = 0; i < compiled->summary->kernels->len; i++)
-        if (g_strcmp0(((KernelInfo *)compiled->summary->kernels->pdata[i])->signature, signature) == 0)
-            return (int)i;
-    return -1;
+    GHashTable *numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    const GPtrArray *kernels = module->compiled->summary->kernels;
+    for (guint i = kernels->len; i > 0; i--)
+        g_hash_table_insert(numbers, ((KernelInfo *)kernels->pdata[i - 1])->signature, GUINT_TO_POINTER(i));
+    for (int i = 0; module->job->names[i]; i++) {
+        g_autofree char *signature = symbol_signature(module->compiled->result->lowered_names[i]);
+        g_hash_table_insert(numbers, module->job->names[i], g_hash_table_lookup(numbers, signature));
+    }
+    return numbers;
+}
+
+static int find_kernel(const Build *build, GHashTable *numbers, const Routine *routine)
+{
+    const char *instance = build->instances[routine->index];
+    const char *symbol = chosen_symbol(build, routine);
+    if (!symbol && kernel_packs_itself(build->unit, routine->kernel))
+        return -1; // the call reached another function of that name, which packs nothing
+    bool was_asked_for = g_hash_table_contains(numbers, instance);
+    g_autofree char *signature = symbol && !was_asked_for ? symbol_signature(symbol) : NULL;
+    const char *name = was_asked_for ? instance : signature;
+    return name ? GPOINTER_TO_INT(g_hash_table_lookup(numbers, name)) - 1 : -1;
 }
 
 void build_link(Build *build)
 {
+    g_autoptr(GHashTable) numbers = kernel_numbers(&build->kernels);
     EACH (Routine, routine, build->schedule->routines) {
-        double kernel = routine->kernel ? find_kernel(build, routine) : -1;
+        double kernel = routine->kernel ? find_kernel(build, numbers, routine) : -1;
         g_array_append_val(build->routine_kernels, kernel);
         if (routine->kernel && kernel < 0)
             finding_add(build->plan->findings, SEVERITY_ERROR, "compile", routine->step->line,
-                        "With these arguments, %s is not a __global__ function that has a body.",
+                        "With these arguments, %s is not a __global__ function whose body is written out. If "
+                        "a macro writes this one, give it a name of its own.",
                         routine->kernel);
     }
     EACH (Variable, variable, build->facts->variables) {

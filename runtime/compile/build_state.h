@@ -22,9 +22,10 @@ struct Build {
     Report *report;
     Unit *unit;
     CompileOptions options;
-    GStrv overridden; // macros that --set gives a value
-    Plan *plan;       // the source's own, or the one on offer; its findings are those of the plan's stages
-    char *plan_text;  // the plan's lines alone
+    GStrv overridden;  // macros that --set gives as a -D
+    GStrv definitions; // of the macros that the plan's sizes call
+    Plan *plan;        // the source's own, or the one on offer; its findings are those of the plan's stages
+    char *plan_text;   // the plan's lines alone
     GArray *plan_lines;
     bool is_offered, wants_run;
     const Architecture *architecture;
@@ -48,6 +49,8 @@ struct Build {
 
 bool module_is_ready(Build *build, Module *module, Lane lane, CompileService compile);
 void module_clear(Module *module);
+// Moves them into the report.
+void build_take_findings(Build *build, GPtrArray *findings);
 // Sets the exit status from the findings, and gives up running if there is an error.
 void build_set_status(Build *build);
 bool build_has_template_kernels(const Build *build);

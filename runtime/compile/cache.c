@@ -8,6 +8,7 @@
 #include "runtime/compile/toolkit.h"
 #include "runtime/embedded.h"
 #include "runtime/host/compiler.h"
+#include "runtime/host/stamps.h"
 #include "runtime/version.h"
 
 enum {
@@ -57,6 +58,7 @@ void compiled_unref(Compiled *compiled)
 static const Field result_fields[] = {FIELD(CompileResult, succeeded, BOOL),
                                       FIELD(CompileResult, cancelled, BOOL),
                                       FIELD(CompileResult, log, TEXT),
+                                      FIELD(CompileResult, stamps, TEXT),
                                       FIELD(CompileResult, lowered_names, TEXTS),
                                       {0}};
 static const RecordType result_type = {sizeof(CompileResult), result_fields, NULL};
@@ -102,10 +104,7 @@ char *cache_key(const CompileJob *job)
     }
     g_autoptr(GChecksum) checksum = g_checksum_copy(fixed);
     if (job->tool != TOOL_NVRTC) {
-        g_autofree char *program = host_compiler_path(job->tool);
-        GStatBuf status = {0};
-        g_stat(program ? program : "", &status);
-        g_autofree char *identity = g_strdup_printf("%d %s %ld", job->tool, program, (long)status.st_mtime);
+        g_autofree char *identity = host_compiler_identity(job->tool);
         add_text(checksum, identity);
     }
     add_text(checksum, job->name);
@@ -140,8 +139,11 @@ static CompileResult *read_from_disk(const char *key)
         memcmp(checksum, bytes, digits) == 0 ? message_decode(bytes + digits, size - digits, &used) : NULL;
     if (!message || message->parts->len != RESULT_PARTS)
         return NULL;
+    g_autoptr(CompileResult) result = compile_result_from(message);
+    if (!stamps_hold(result->stamps))
+        return NULL;
     g_utime(path, NULL);
-    return compile_result_from(message);
+    return g_steal_pointer(&result);
 }
 
 static void remember(Compiled *compiled)
@@ -159,11 +161,16 @@ static void remember(Compiled *compiled)
 Compiled *cache_find(const char *key, const char *source_name)
 {
     for (GList *link = recent.head; link; link = link->next) {
-        if (g_str_equal(((Compiled *)link->data)->key, key)) {
-            g_queue_unlink(&recent, link);
-            g_queue_push_head_link(&recent, link);
-            return compiled_ref(link->data);
+        Compiled *compiled = link->data;
+        if (!g_str_equal(compiled->key, key))
+            continue;
+        g_queue_delete_link(&recent, link);
+        if (!stamps_hold(compiled->result->stamps)) {
+            compiled_unref(compiled);
+            return NULL;
         }
+        g_queue_push_head(&recent, compiled);
+        return compiled_ref(compiled);
     }
     CompileResult *result = read_from_disk(key);
     Compiled *compiled = result ? compiled_new(key, result, source_name) : NULL;

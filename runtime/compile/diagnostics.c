@@ -6,8 +6,9 @@
 #include <stdlib.h>
 
 #include "runtime/compile/advice.h"
+#include "runtime/source/mistake.h"
 
-enum { MAX_DIAGNOSTICS = 100, SOURCE_INDENT = 2 };
+enum { SOURCE_INDENT = 2 };
 
 typedef struct {
     char *file; // NULL for the assembler's, and for those at the end of the source
@@ -22,7 +23,7 @@ static int including_line(const Unit *unit, const char *path)
     int first = 0;
     for (const Token *token = (Token *)unit->source->outline->tokens->data; token->kind != TOKEN_END;
          token++) {
-        if (!token->starts_directive || !token_is(token + 1, "include") || token[2].kind != TOKEN_STRING)
+        if (!is_include(token))
             continue;
         const SourceFile *header = g_hash_table_lookup(unit->source->headers, token[2].text);
         g_autofree char *name = included_name(token + 2);
@@ -98,23 +99,46 @@ static bool is_used_elsewhere(const Finding *finding, const Unit *unit)
            token_lookup(unit->vocabulary.shared_names, &(Token){TOKEN_NAME, (int)(end - name), .text = name});
 }
 
-static void finish(Diagnostic *diagnostic, const DiagnosticScene *scene, GPtrArray *findings)
+static bool has_room(const GPtrArray *findings, bool for_error)
 {
-    if (!diagnostic->text)
-        return;
+    guint alike = 0;
+    EACH (Finding, finding, findings)
+        alike += finding_is_error(finding) == for_error;
+    return alike < MAX_MISTAKES;
+}
+
+// In generated code, a line's first error is the user's. The rest follow from it, as do those with no line.
+static bool adds_nothing(const Finding *finding, const Finding *earlier, const DiagnosticScene *scene)
+{
+    bool same_line = earlier->line == finding->line;
+    if (scene->generated && finding_is_error(earlier))
+        return same_line || !finding->line;
+    return same_line && g_str_equal(earlier->message, finding->message);
+}
+
+static void add_finding(const Diagnostic *diagnostic, const DiagnosticScene *scene, GPtrArray *findings)
+{
     g_autoptr(GPtrArray) one = findings_new();
     Finding *finding = finding_add(one, diagnostic->is_error ? SEVERITY_ERROR : SEVERITY_WARNING, "compile",
                                    0, "%s", diagnostic->text->str);
     (scene->generated ? place_in_plan : place_in_source)(diagnostic, scene, finding);
-    // In generated code, a line's first error is the user's and the rest follow from it.
-    bool is_news = findings->len < MAX_DIAGNOSTICS && !strstr(finding->message, "PCH ") &&
-                   !is_used_elsewhere(finding, scene->unit);
+    // The first two are NVRTC's own affairs.
+    if (strstr(finding->message, "PCH ") ||
+        strstr(finding->message, "Disabling default position-independent") ||
+        is_used_elsewhere(finding, scene->unit))
+        return;
     EACH (Finding, earlier, findings)
-        if (earlier->line == finding->line && ((scene->generated && finding_is_error(earlier)) ||
-                                               g_str_equal(earlier->message, finding->message)))
-            is_news = false;
-    if (is_news)
-        g_ptr_array_add(findings, g_ptr_array_steal_index(one, 0));
+        if (adds_nothing(finding, earlier, scene))
+            return;
+    g_ptr_array_add(findings, g_ptr_array_steal_index(one, 0));
+}
+
+static void finish(Diagnostic *diagnostic, const DiagnosticScene *scene, GPtrArray *findings)
+{
+    if (!diagnostic->text)
+        return;
+    if (has_room(findings, diagnostic->is_error))
+        add_finding(diagnostic, scene, findings);
     g_string_free(diagnostic->text, TRUE);
     g_ptr_array_unref(diagnostic->chain);
     g_free(diagnostic->file);

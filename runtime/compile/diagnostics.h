@@ -10,9 +10,10 @@ typedef struct {
     const char *source_name;    // as NVRTC knows the source
     const Generated *generated; // NULL for the user's own module
     const Schedule *schedule;   // NULL until there is one
+    const Plan *plan;
     int options_line;
-    const GArray
-        *source_lines; // of int: the source's line for each compiled one; NULL or empty if they are the same
+    // Of int: the source's line for each compiled one; NULL or empty if they are the same.
+    const GArray *source_lines;
 } DiagnosticScene;
 
 // A compile that failed gives at least one error, whatever its log says.

@@ -4,21 +4,22 @@
 #include <nvrtc.h>
 #include <signal.h>
 
+#include "runtime/compile/minimal.h"
 #include "runtime/compile/precompiled.h"
 #include "runtime/compile/toolkit.h"
 #include "runtime/embedded.h"
 
 // clang-format off
 DEFINE_RECORD(Header, header,
-    FIELD(Header, name, TEXT),
-    FIELD(Header, text, TEXT))
+    FIELD(Header, name, TEXT, .is_raw = true),
+    FIELD(Header, text, TEXT, .is_raw = true))
 
 DEFINE_RECORD(CompileJob, compile_job,
     FIELD(CompileJob, tool, INT),
     FIELD(CompileJob, name, TEXT),
-    FIELD(CompileJob, source, TEXT),
+    FIELD(CompileJob, source, TEXT, .is_raw = true),
     FIELD(CompileJob, headers, LIST, .record = &header_type),
-    FIELD(CompileJob, options, TEXTS),
+    FIELD(CompileJob, options, TEXTS, .is_raw = true),
     FIELD(CompileJob, names, TEXTS),
     FIELD(CompileJob, prelude, TEXT),
     FIELD(CompileJob, precompile, BOOL))
@@ -30,7 +31,7 @@ DEFINE_RECORD(CompileJob, compile_job,
     X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcAddNameExpression) X(nvrtcGetLoweredName)
 // clang-format on
 
-enum { OLDEST_VERSION = 1201, OWN_CACHE_VERSION = 1209, NVRTC_CANCELLED = 16 };
+enum { MINIMAL_VERSION = 1206, OWN_CACHE_VERSION = 1209, NVRTC_CANCELLED = 16 };
 
 static struct {
 #define X(symbol) __typeof__(symbol) *(symbol);
@@ -76,7 +77,7 @@ int nvrtc_version(GError **error)
         nvrtc.set_pch_heap_size((size_t)1 << 30);
     int major, minor;
     nvrtc.nvrtcVersion(&major, &minor);
-    if (major * 100 + minor < OLDEST_VERSION) {
+    if (major * 100 + minor < OLDEST_TOOLKIT) {
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
                     "%s is NVRTC %d.%d, and warpbox needs 12.1 or later. Point CUDA_HOME at a newer toolkit.",
                     nvrtc.toolkit->nvrtc, major, minor);
@@ -141,6 +142,9 @@ static GStrv all_options(const CompileJob *job, const char *header_option)
     // A hit in NVRTC's own cache swallows the register counts.
     if (nvrtc.version >= OWN_CACHE_VERSION)
         g_strv_builder_add(options, "--no-cache");
+    // It came with 12.4, but before 12.6 our standard headers bring the toolkit's in.
+    if (nvrtc.version >= MINIMAL_VERSION && minimal_suffices(job))
+        g_strv_builder_add(options, "--minimal");
     if (header_option)
         g_strv_builder_add(options, header_option);
     return g_strv_builder_end(options);
@@ -234,6 +238,7 @@ CompileResult *nvrtc_compile(const CompileJob *job, GError **error)
 void compile_result_free(CompileResult *result)
 {
     g_free(result->log);
+    g_free(result->stamps);
     g_bytes_unref(result->ptx);
     g_bytes_unref(result->cubin);
     g_bytes_unref(result->library);

@@ -30,6 +30,7 @@ typedef struct {
     GBytes *ptx, *cubin;     // the PTX ends with a NUL; both are empty after a failure
     GStrv lowered_names;     // for each of the job's names
     GBytes *library, *lines; // of host code: a shared object, and its LineRows
+    char *stamps;            // of host code: see runtime/host/stamps.h
 } CompileResult;
 
 // Fails only if NVRTC cannot be opened. A source that does not compile is a result.

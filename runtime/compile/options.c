@@ -1,6 +1,10 @@
 #include "runtime/compile/options.h"
 
+#include "runtime/source/mistake.h"
 #include "runtime/source/spelling.h"
+
+#define DEFINE "--define-macro="
+#define ADD_UP "D U diag-suppress diag-error Xptxas"
 
 typedef enum { FOR_KERNELS, FOR_ALL, IGNORED, INCLUDE_FOLDER, ARCHITECTURE } OptionUse;
 
@@ -63,6 +67,13 @@ static int find_option(const char *word, const char **value)
     return -1;
 }
 
+static int column_of(const Reader *reader, const char *word)
+{
+    const Part *line = &reader->step->value;
+    const char *at = strstr(line->text, word);
+    return line->column + (at ? source_column(line->text, at) - 1 : 0);
+}
+
 static void refuse_unknown(const Reader *reader, const char *word)
 {
     const char *names[G_N_ELEMENTS(known) + 1] = {0};
@@ -72,21 +83,33 @@ static void refuse_unknown(const Reader *reader, const char *word)
     g_autofree char *slip = g_strndup(name, strcspn(name, "="));
     g_autofree char *hint = spelling_hint(slip, names);
     g_autofree char *all = g_strjoinv(", -", (GStrv)names);
-    finding_add(reader->findings, SEVERITY_ERROR, "compile", reader->step->line,
+    mistake_add(reader->findings, reader->step->line, column_of(reader, word),
                 "`%s` is not an option that a plan may give.%s%s", word, *hint ? hint : " Those are -",
                 *hint ? "" : all);
+}
+
+// `name` has its dashes.
+static void remove_option(GPtrArray *list, const char *name)
+{
+    for (guint i = list->len; i-- > 0;) {
+        const char *option = list->pdata[i];
+        if (g_str_has_prefix(option, name) && strchr("=", option[strlen(name)]))
+            g_ptr_array_remove_index(list, i);
+    }
 }
 
 static void use_option(const Reader *reader, int which, const char *value)
 {
     CompileOptions *options = reader->options;
-    char *spelled = g_strconcat("--", known[which].long_name, value ? "=" : NULL, value, NULL);
     if (known[which].use == FOR_KERNELS || known[which].use == FOR_ALL) {
-        g_ptr_array_add(known[which].use == FOR_ALL ? options->language : options->kernels, spelled);
-        return;
-    }
-    g_free(spelled);
-    if (known[which].use == INCLUDE_FOLDER) {
+        GPtrArray *list = known[which].use == FOR_ALL ? options->language : options->kernels;
+        g_autofree char *name = g_strconcat("--", known[which].long_name, NULL);
+        // The last wins, as with nvcc. Older NVRTCs refuse an option that comes twice.
+        if (!token_is_any(&(Token){.text = known[which].name, .length = (int)strlen(known[which].name)},
+                          ADD_UP))
+            remove_option(list, name);
+        g_ptr_array_add(list, g_strconcat(name, value ? "=" : NULL, value, NULL));
+    } else if (known[which].use == INCLUDE_FOLDER) {
         g_autofree char *folder = g_canonicalize_filename(value, reader->request->folder);
         g_strv_builder_add(reader->folders, folder);
     } else if (known[which].use == ARCHITECTURE) {
@@ -100,7 +123,7 @@ static void read_line(const Reader *reader)
     g_auto(GStrv) words = NULL;
     g_autoptr(GError) error = NULL;
     if (!g_shell_parse_argv(reader->step->value.text, NULL, &words, &error))
-        finding_add(reader->findings, SEVERITY_ERROR, "compile", reader->step->line, "%s", error->message);
+        mistake_add(reader->findings, reader->step->line, reader->step->value.column, "%s", error->message);
     for (GStrv word = words; word && *word; word++) {
         const char *value;
         int which = find_option(*word, &value);
@@ -112,7 +135,7 @@ static void read_line(const Reader *reader)
             value = *++word;
         g_autofree char *pattern = known[which].value ? g_strdup_printf("^(%s)$", known[which].value) : NULL;
         if (pattern ? !value || !g_regex_match_simple(pattern, value, 0, 0) : value != NULL) {
-            finding_add(reader->findings, SEVERITY_ERROR, "compile", reader->step->line,
+            mistake_add(reader->findings, reader->step->line, column_of(reader, *word),
                         value ? "-%s cannot take the value `%s`." : "-%s needs a value.%s", known[which].name,
                         value ? value : "");
             return;
@@ -121,8 +144,7 @@ static void read_line(const Reader *reader)
     }
 }
 
-CompileOptions compile_options_read(const Plan *plan, const Request *request, GStrv settings,
-                                    GPtrArray *findings)
+CompileOptions compile_options_read(const Plan *plan, const Request *request, GPtrArray *findings)
 {
     CompileOptions options = {.language = g_ptr_array_new_with_free_func(g_free),
                               .kernels = g_ptr_array_new_with_free_func(g_free)};
@@ -136,23 +158,45 @@ CompileOptions compile_options_read(const Plan *plan, const Request *request, GS
         }
     }
     for (GStrv define = request->defines; define && *define; define++)
-        g_ptr_array_add(options.language, g_strconcat("--define-macro=", *define, NULL));
-    for (GStrv setting = settings; *setting; setting++) {
-        // It wins over a -D of the same name too.
-        g_autofree char *earlier =
-            g_strdup_printf("--define-macro=%.*s=", (int)strcspn(*setting, "="), *setting);
-        for (guint i = options.language->len; i-- > 0;)
-            if (g_str_has_prefix(options.language->pdata[i], earlier))
-                g_ptr_array_remove_index(options.language, i);
-        g_ptr_array_add(options.language, g_strconcat("--define-macro=", *setting, NULL));
-    }
-    for (guint i = options.kernels->len; request->max_registers && i-- > 0;)
-        if (g_str_has_prefix(options.kernels->pdata[i], "--maxrregcount="))
-            g_ptr_array_remove_index(options.kernels, i);
-    if (request->max_registers)
+        g_ptr_array_add(options.language, g_strconcat(DEFINE, *define, NULL));
+    if (request->max_registers) {
+        remove_option(options.kernels, "--maxrregcount");
         g_ptr_array_add(options.kernels, g_strdup_printf("--maxrregcount=%d", request->max_registers));
+    }
     options.include_folders = g_strv_builder_end(folders);
     return options;
+}
+
+void compile_options_set(CompileOptions *options, const char *setting, bool is_in_source)
+{
+    g_autofree char *earlier = g_strdup_printf(DEFINE "%.*s", (int)strcspn(setting, "="), setting);
+    remove_option(options->language, earlier);
+    if (!is_in_source)
+        g_ptr_array_add(options->language, g_strconcat(DEFINE, setting, NULL));
+}
+
+GStrv compile_options_macros(const CompileOptions *options)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    EACH (char, option, options->language) {
+        if (g_str_has_prefix(option, DEFINE)) {
+            g_autofree char *name =
+                g_strndup(option + strlen(DEFINE), strcspn(option + strlen(DEFINE), "=("));
+            g_strv_builder_add(names, name);
+        }
+    }
+    return g_strv_builder_end(names);
+}
+
+void compile_options_write_macros(const CompileOptions *options, GString *out)
+{
+    EACH (char, option, options->language) {
+        g_auto(GStrv) parts = g_strsplit(option, "=", 3);
+        if (g_str_equal(parts[0], "--define-macro"))
+            g_string_append_printf(out, "#define %s %s\n", parts[1], parts[2] ? parts[2] : "1");
+        else if (g_str_equal(parts[0], "--undefine-macro"))
+            g_string_append_printf(out, "#undef %s\n", parts[1]);
+    }
 }
 
 void compile_options_clear(CompileOptions *options)

@@ -13,7 +13,12 @@ typedef struct {
     int line;   // of the last options line
 } CompileOptions;
 
-// `settings` are NAME=VALUE for macros. Mistakes go to `findings`.
-CompileOptions compile_options_read(const Plan *plan, const Request *request, GStrv settings,
-                                    GPtrArray *findings);
+// Mistakes go to `findings`.
+CompileOptions compile_options_read(const Plan *plan, const Request *request, GPtrArray *findings);
+// A --set NAME=VALUE wins over any -D of that name, and becomes one unless the source has it by now.
+void compile_options_set(CompileOptions *options, const char *setting, bool is_in_source);
+// The names that -D defines.
+GStrv compile_options_macros(const CompileOptions *options);
+// Appends the directives that -D and -U stand for.
+void compile_options_write_macros(const CompileOptions *options, GString *out);
 void compile_options_clear(CompileOptions *options);

@@ -1,12 +1,29 @@
 #include "runtime/compile/plan_code.h"
 
 #include "runtime/plan/routine_abi.h"
+#include "runtime/source/signature.h"
 
 char *kernel_base_name(const char *kernel)
 {
     g_autofree char *qualified = g_strndup(kernel, strcspn(kernel, "<"));
     const char *colon = strrchr(qualified, ':');
     return g_strstrip(g_strdup(colon ? colon + 1 : qualified));
+}
+
+bool kernel_packs_itself(const Unit *unit, const char *kernel)
+{
+    g_autofree char *name = kernel_base_name(kernel);
+    const GArray *all = unit_declarations(unit, name);
+    bool has_body = false;
+    for (guint i = 0; all && i < all->len; i++) {
+        Found found = g_array_index(all, Found, i);
+        if (found.declaration->side != SIDE_KERNEL || found.declaration->body < 0)
+            continue;
+        if (signature_hides_names(found.outline, found.declaration, unit->vocabulary.macros))
+            return false;
+        has_body = true;
+    }
+    return has_body;
 }
 
 static const char *const number_types[] = {
@@ -51,14 +68,12 @@ static void write_packer(Generated *code, const Routine *routine, const Unit *un
         "WARPBOX_KERNEL " ROUTINE_NAME_FORMAT "(const long long *warpbox_slots, char *warpbox_packed, "
         "long long warpbox_stride, long long warpbox_count) {"
         "long long warpbox_at = blockIdx.x * %dll + threadIdx.x; if (warpbox_at >= warpbox_count) return;"
-        "warpbox_slots += warpbox_at * %d; warpbox::packed[threadIdx.x] = warpbox_packed + warpbox_at * "
+        "warpbox_slots += warpbox_at * %d; warpbox::packed_[threadIdx.x] = warpbox_packed + warpbox_at * "
         "warpbox_stride;",
         routine->index, PACKING_BLOCK, routine->slot_count);
     declare_inputs(code, routine, "warpbox_slots");
-    g_autofree char *name = kernel_base_name(routine->kernel);
-    const Declaration *kernel = unit_find(unit, name, SIDE_KERNEL, SHAPE_FUNCTION).declaration;
+    bool packs_itself = kernel_packs_itself(unit, routine->kernel);
     // The kernel's name is looked up outside the plan's names, as a buffer may well share it.
-    bool packs_itself = kernel && kernel->body >= 0;
     generated_add(code, step, packs_itself ? "::" : "decltype(warpbox::packer_for(&::");
     generated_quote(code, step, step->name.column, routine->kernel);
     generated_add(code, step, packs_itself ? "(" : "))()(");
@@ -71,34 +86,36 @@ static void write_sweep(Generated *code, const Routine *routine)
 {
     const Step *step = routine->step;
     const PlanBuffer *target = routine->target;
-    generated_add(code, step,
-                  "WARPBOX_KERNEL " ROUTINE_NAME_FORMAT
-                  "(warpbox::Sweep warpbox_sweep, warpbox_type_%d *warpbox_target, "
-                  "WarpboxSlots<%d> warpbox_slots) { warpbox::Walk warpbox_walk(warpbox_sweep);"
-                  "_Pragma(\"unroll 1\") for (; warpbox_walk.index < warpbox_walk.end; warpbox_walk.next()) {"
-                  "const %s i = warpbox_walk.index, row = i / decltype(i)(warpbox_sweep.columns), "
-                  "col = i %% decltype(i)(warpbox_sweep.columns);"
-                  "auto random = [&] { return warpbox_walk.random<warpbox_type_%d>(); }; {",
-                  routine->index, target->index, MAX(routine->slot_count, 1),
-                  target->count > INT_MAX ? "long long" : "int", target->index);
-    declare_inputs(code, routine, "warpbox_slots.at");
-    generated_add(code, step, "const auto &warpbox_element = warpbox_target[warpbox_walk.index]%s",
+    generated_add(
+        code, step,
+        "WARPBOX_KERNEL " ROUTINE_NAME_FORMAT
+        "(warpbox::Sweep_ warpbox_sweep, warpbox_type_%d *warpbox_target, "
+        "WarpboxSlots<%d> warpbox_slots) { warpbox::Walk_ warpbox_walk(warpbox_sweep);"
+        "_Pragma(\"unroll 1\") for (; warpbox_walk.index_ < warpbox_walk.end_; warpbox_walk.next_()) {"
+        "const %s i = warpbox_walk.index_, row = i / decltype(i)(warpbox_sweep.columns_), "
+        "col = i %% decltype(i)(warpbox_sweep.columns_);"
+        "auto random = [&] { return warpbox_walk.random<warpbox_type_%d>(); }; {",
+        routine->index, target->index, MAX(routine->slot_count, 1),
+        target->count > INT_MAX ? "long long" : "int", target->index);
+    declare_inputs(code, routine, "warpbox_slots.at_");
+    generated_add(code, step, "const auto &warpbox_element = warpbox_target[warpbox_walk.index_]%s",
                   step->field.text ? "." : "");
     if (step->field.text)
         generated_quote(code, step, step->field.column, step->field.text);
     bool braced = *step->value.text == '{';
     generated_add(code, step,
-                  braced ? "; const warpbox::plain<decltype(warpbox_element)> warpbox_value ="
+                  braced ? "; const warpbox::plain_<decltype(warpbox_element)> warpbox_value ="
                          : "; const auto warpbox_value = (");
     generated_quote(code, step, step->value.column, step->value.text);
     generated_add(code, step, braced ? ";" : ");");
     if (step->kind == STEP_BUFFER)
-        generated_add(code, step, "warpbox::assign(warpbox_target[warpbox_walk.index], warpbox_value); }}}");
+        generated_add(code, step,
+                      "warpbox::assign_(warpbox_target[warpbox_walk.index_], warpbox_value); }}}");
     else
         generated_add(
             code, step,
-            "warpbox::check<%s>(warpbox_walk, warpbox_target, warpbox_element, warpbox_value); }} %s }",
-            step->approximate ? "true" : "false", step->approximate ? "warpbox_walk.store_sum();" : "");
+            "warpbox::check_<%s>(warpbox_walk, warpbox_target, warpbox_element, warpbox_value); }} %s }",
+            step->approximate ? "true" : "false", step->approximate ? "warpbox_walk.store_sum_();" : "");
 }
 
 Generated *plan_code(const Schedule *schedule, const Unit *unit)
@@ -113,7 +130,7 @@ Generated *plan_code(const Schedule *schedule, const Unit *unit)
     g_string_append(code->text,
                     "#undef __global__\n#undef i\n#undef row\n#undef col\n#undef random\n"
                     "#define WARPBOX_KERNEL extern \"C\" __attribute__((global)) void\n"
-                    "template <int WarpboxCount> struct WarpboxSlots { long long at[WarpboxCount]; };\n");
+                    "template <int WarpboxCount> struct WarpboxSlots { long long at_[WarpboxCount]; };\n");
     EACH (Routine, routine, schedule->routines) {
         if (routine->kernel)
             write_packer(code, routine, unit);

@@ -9,3 +9,5 @@ Generated *plan_code(const Schedule *schedule, const Unit *unit);
 
 // "scale" for "ns::scale<float>".
 char *kernel_base_name(const char *kernel);
+// Not if a macro wrote it or its parameters' names. Its type then tells how to pack its arguments.
+bool kernel_packs_itself(const Unit *unit, const char *kernel);

@@ -2,19 +2,22 @@
 #include "runtime/compile/ptx_summary.h"
 
 #include <math.h>
-
 #include <stdlib.h>
 
+#include "runtime/compile/ptx_printing.h"
 #include "runtime/compile/symbols.h"
+#include "runtime/source/device_text.h"
 
 #define SYMBOL_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_$"
 
 typedef struct {
     PtxSummary *summary;
-    KernelInfo *kernel; // being read
+    KernelInfo *kernel;   // being read
+    const char *function; // in the PTX, the name of the last .func
     bool in_parameters, callee_next, has_line;
     int main_file, constant_bytes;
-    bool grid_sync_in_function, prints;
+    bool grid_sync_in_function;
+    GHashTable *unused; // from a symbol to its variable, until a later line has it
 } Reader;
 
 static int capped(double number)
@@ -93,9 +96,29 @@ static void read_variable(Reader *reader, const char *line, const char *in_ptx)
     variable->name = symbol_signature(symbol);
     variable->initializer = equals ? in_ptx + (equals + 1 - line) : NULL;
     variable->holds_addresses = equals && strpbrk(equals, "_($");
-    variable->is_used = strstr(in_ptx + strlen(line), symbol) != NULL;
     variable->symbol = g_steal_pointer(&symbol);
     g_ptr_array_add(reader->summary->variables, variable);
+    g_hash_table_insert(reader->unused, variable->symbol, variable);
+    if (!ptx_variable_named(reader->summary, variable->name))
+        g_hash_table_insert(reader->summary->by_name, variable->name, variable);
+}
+
+// Each word is ended in place for its look-up, and then put back.
+static void read_uses(Reader *reader, char *line)
+{
+    for (char *at = line; *at && g_hash_table_size(reader->unused);) {
+        char *word = at;
+        while (g_ascii_isalnum(*at) || *at == '_' || *at == '$')
+            at++;
+        char after = *at;
+        *at = '\0';
+        void *variable;
+        if (*word && !g_ascii_isdigit(*word) &&
+            g_hash_table_steal_extended(reader->unused, word, NULL, &variable))
+            ((PtxVariable *)variable)->is_used = true;
+        *at = after;
+        at += after != '\0';
+    }
 }
 
 static void begin_kernel(Reader *reader, const char *after_entry)
@@ -149,13 +172,15 @@ static void read_line(Reader *reader, const char *line, const char *in_ptx)
         begin_kernel(reader, entry + strlen(".entry "));
     } else if (*line == '.' && strstr(line, ".func ")) {
         reader->kernel = NULL;
+        reader->function = strstr(in_ptx, ".func ") + strlen(".func ");
         reader->summary->uses_heap |= g_str_has_prefix(line, ".extern") && strstr(line, " malloc");
-        reader->prints |= g_str_has_prefix(line, ".extern") && strstr(line, " vprintf");
         reader->grid_sync_in_function |= strstr(line, "grid_group4sync") != NULL;
     } else if (*line == '.' && (strstr(line, ".global ") || strstr(line, ".const ")) && strchr(line, ';')) {
         read_variable(reader, line, in_ptx);
     } else if (reader->kernel) {
         read_kernel_line(reader, line + strspn(line, " \t"));
+    } else if (reader->function && g_str_has_suffix(line, PACKER_MARK)) {
+        g_hash_table_add(reader->summary->packers, symbol_at(reader->function));
     }
 }
 
@@ -168,22 +193,17 @@ static int main_file_number(const char *ptx, const char *source_name)
     return 1;
 }
 
-static KernelInfo *kernel_with_symbol(const PtxSummary *summary, const char *symbol)
-{
-    EACH (KernelInfo, kernel, summary->kernels)
-        if (g_str_equal(kernel->symbol, symbol))
-            return kernel;
-    return NULL;
-}
-
 static void read_assembler_report(PtxSummary *summary, const char *log)
 {
     static const char heading[] = "Function properties for ";
     g_auto(GStrv) lines = g_strsplit(log, "\n", 0);
+    g_autoptr(GHashTable) by_symbol = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (KernelInfo, each, summary->kernels)
+        g_hash_table_insert(by_symbol, each->symbol, each);
     KernelInfo *kernel = NULL;
     for (GStrv line = lines; *line; line++) {
         if (strstr(*line, heading)) {
-            kernel = kernel_with_symbol(summary, strstr(*line, heading) + strlen(heading));
+            kernel = g_hash_table_lookup(by_symbol, strstr(*line, heading) + strlen(heading));
         } else if (kernel && strstr(*line, " bytes stack frame")) {
             kernel->local = number_before(*line, " bytes stack frame");
             kernel->spill_stores = number_before(*line, " bytes spill stores");
@@ -208,18 +228,23 @@ PtxSummary *ptx_summarize(GBytes *ptx, const char *log, const char *source_name)
     *summary = (PtxSummary){.ptx = g_bytes_ref(ptx),
                             .kernels = g_ptr_array_new_with_free_func(kernel_info_type.free),
                             .variables = g_ptr_array_new_with_free_func((GDestroyNotify)variable_free),
+                            .by_name = g_hash_table_new(g_str_hash, g_str_equal),
+                            .packers = names_new(),
                             .last_calls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     const char *text = g_bytes_get_size(ptx) ? g_bytes_get_data(ptx, NULL) : "";
-    Reader reader = {.summary = summary, .main_file = main_file_number(text, source_name)};
+    g_autoptr(GHashTable) unused = g_hash_table_new(g_str_hash, g_str_equal);
+    Reader reader = {.summary = summary, .unused = unused, .main_file = main_file_number(text, source_name)};
     g_autoptr(GString) line = g_string_new(NULL);
     for (const char *start = text, *end; *start; start = *end ? end + 1 : end) {
         end = strchrnul(start, '\n');
         g_string_append_len(g_string_truncate(line, 0), start, end - start);
+        read_uses(&reader, line->str);
         read_line(&reader, line->str, start);
     }
+    int printf_calls = ptx_printf_calls(text);
     EACH (KernelInfo, kernel, summary->kernels) {
         kernel->constant = reader.constant_bytes;
-        kernel->may_print = reader.prints;
+        kernel->printf_calls = printf_calls;
         kernel->cooperative |= reader.grid_sync_in_function;
     }
     read_assembler_report(summary, log);
@@ -230,6 +255,8 @@ PtxSummary *ptx_summarize(GBytes *ptx, const char *log, const char *source_name)
 void ptx_summary_free(PtxSummary *summary)
 {
     g_hash_table_unref(summary->last_calls);
+    g_hash_table_unref(summary->packers);
+    g_hash_table_unref(summary->by_name);
     g_ptr_array_unref(summary->kernels);
     g_ptr_array_unref(summary->variables);
     g_bytes_unref(summary->ptx);
@@ -238,10 +265,7 @@ void ptx_summary_free(PtxSummary *summary)
 
 const PtxVariable *ptx_variable_named(const PtxSummary *summary, const char *name)
 {
-    EACH (PtxVariable, variable, summary->variables)
-        if (g_str_equal(variable->name, name))
-            return variable;
-    return NULL;
+    return g_hash_table_lookup(summary->by_name, name);
 }
 
 void ptx_initial_bytes(const PtxSummary *summary, const char *symbol, void *bytes, size_t size)

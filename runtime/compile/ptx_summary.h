@@ -15,7 +15,9 @@ typedef struct {
     GBytes *ptx;
     GPtrArray *kernels;     // of KernelInfo, in the source's order
     GPtrArray *variables;   // of PtxVariable: those in global and constant memory, less string literals
+    GHashTable *by_name;    // the first of those for each name
     GHashTable *last_calls; // from a kernel's symbol to the last function that it calls
+    GHashTable *packers;    // the symbols of functions that hold PACKER_MARK
     bool uses_heap;
 } PtxSummary;
 

@@ -16,7 +16,7 @@ typedef struct {
 } Subject;
 
 struct Questions {
-    const Plan *plan;
+    GHashTable *buffers, *defined; // the names of the plan's buffers, and its other names
     const Unit *unit;
     Generated *code;
     int count;
@@ -48,7 +48,7 @@ static void ask(Questions *questions, const Step *step, int column, const char *
 {
     Generated *out = questions->code;
     generated_add(out, step,
-                  "__device__ warpbox::Fact warpbox_fact_%d = {warpbox::is_real<warpbox::plain<decltype(",
+                  "__device__ warpbox::Fact_ warpbox_fact_%d = {warpbox::is_real_<warpbox::plain_<decltype(",
                   questions->count++);
     const char *const after[] = {")>>, (long long)(", "), (double)(", ")};"};
     for (size_t i = 0; i < G_N_ELEMENTS(after); i++) {
@@ -64,7 +64,7 @@ G_GNUC_PRINTF(3, 4) static void ask_about(Questions *questions, const Step *step
     g_autofree char *code = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     generated_add(questions->code, step,
-                  "__device__ warpbox::Fact warpbox_fact_%d = {0, (long long)(%s), 0};", questions->count++,
+                  "__device__ warpbox::Fact_ warpbox_fact_%d = {0, (long long)(%s), 0};", questions->count++,
                   code);
 }
 
@@ -108,28 +108,23 @@ static void ask_type(Questions *questions, const Step *step, int column, const c
     generated_quote(questions->code, step, column, code);
     generated_add(questions->code, step, ";");
     ask_about(questions, step, "sizeof(%s)", alias);
-    ask_about(questions, step, "warpbox::code<%s>", alias);
+    ask_about(questions, step, "warpbox::code_<%s>", alias);
     for (GStrv member = type->members; *member; member++) {
         ask_about(questions, step, "offsetof(%s, %s)", alias, *member);
-        ask_about(questions, step, "warpbox::code<decltype(%s::%s)>", alias, *member);
+        ask_about(questions, step, "warpbox::code_<decltype(%s::%s)>", alias, *member);
     }
 }
 
-static bool plan_defines(const Plan *plan, const char *name, bool buffers_too)
+static bool plan_defines(const Questions *questions, const char *name, bool buffers_too)
 {
-    EACH (Step, step, plan->steps) {
-        bool defines = step->kind == STEP_LET || step->kind == STEP_STREAM || step->kind == STEP_REPEAT ||
-                       (buffers_too && step->kind == STEP_BUFFER);
-        if (defines && g_strcmp0(step->name.text, name) == 0)
-            return true;
-    }
-    return false;
+    return g_hash_table_contains(questions->defined, name) ||
+           (buffers_too && g_hash_table_contains(questions->buffers, name));
 }
 
 static bool ask_if_variable(Questions *questions, const Step *step, const char *name)
 {
     Found found = unit_find(questions->unit, name, SIDE_DEVICE, SHAPE_DATA);
-    if (!found.declaration || plan_defines(questions->plan, name, false) ||
+    if (!found.declaration || plan_defines(questions, name, false) ||
         outline_find(found.outline, found.declaration->head, found.name, "__shared__ extern") >= 0)
         return false;
     Subject *variable = add_subject(questions, questions->variables, name);
@@ -138,9 +133,9 @@ static bool ask_if_variable(Questions *questions, const Step *step, const char *
     variable->name = g_strconcat(found.declaration->scope, name, NULL);
     variable->line =
         found.outline == questions->unit->source->outline ? found.outline->code[found.name].line : 0;
-    variable->type_code = g_strdup_printf("warpbox::element<decltype((::%s))>", variable->name);
+    variable->type_code = g_strdup_printf("warpbox::element_<decltype((::%s))>", variable->name);
     ask_about(questions, step, "sizeof(::%s)", variable->name);
-    ask_about(questions, step, "warpbox::Shape<decltype((::%s))>::rows", variable->name);
+    ask_about(questions, step, "warpbox::Shape_<decltype((::%s))>::rows_", variable->name);
     g_autoptr(GArray) places = outline_declared_names(found.outline, found.declaration);
     g_autofree char *type_name =
         outline_text(found.outline, found.declaration->head, g_array_index(places, int, 0),
@@ -164,7 +159,7 @@ static void ask_expression(Questions *questions, const Step *step, const Express
         // What neither the plan nor the file has is left to the schedule, which knows the likely word.
         g_autofree char *root = g_strndup(expression->text, strcspn(expression->text, ".:"));
         if (expression->kind == EXPRESSION_NAME && !names_thing && !is_variable &&
-            !scope_has_built_in(expression->text) && !plan_defines(questions->plan, root, true) &&
+            !scope_has_built_in(expression->text) && !plan_defines(questions, root, true) &&
             (g_ascii_isupper(*root) || unit_mentions(questions->unit, root)))
             ask_constant(questions, step, expression->column, expression->text);
     } else if (expression->kind == EXPRESSION_SIZEOF) {
@@ -174,7 +169,7 @@ static void ask_expression(Questions *questions, const Step *step, const Express
         g_autofree char *code = g_strdup_printf("sizeof(%s)", expression->text);
         if (built_in)
             add_subject(questions, questions->types, expression->text);
-        else if (!plan_defines(questions->plan, subject, true))
+        else if (!plan_defines(questions, subject, true))
             ask_constant(questions, step, expression->column - (int)strlen("sizeof("), code);
     }
     for (int i = 0; i < expression->operand_count; i++)
@@ -207,12 +202,17 @@ static void ask_step(Questions *questions, const Step *step)
 Questions *questions_new(const Plan *plan, const Unit *unit)
 {
     Questions *questions = g_new0(Questions, 1);
-    *questions = (Questions){.plan = plan,
+    *questions = (Questions){.buffers = g_hash_table_new(g_str_hash, g_str_equal),
+                             .defined = g_hash_table_new(g_str_hash, g_str_equal),
                              .unit = unit,
                              .code = generated_new(),
                              .types = g_ptr_array_new_with_free_func((GDestroyNotify)subject_free),
                              .constants = g_ptr_array_new_with_free_func((GDestroyNotify)subject_free),
                              .variables = g_ptr_array_new_with_free_func((GDestroyNotify)subject_free)};
+    EACH (Step, step, plan->steps)
+        if (step_defines_name(step))
+            g_hash_table_add(step->kind == STEP_BUFFER ? questions->buffers : questions->defined,
+                             step->name.text);
     EACH (Step, step, plan->steps)
         ask_step(questions, step);
     return questions;
@@ -221,6 +221,8 @@ Questions *questions_new(const Plan *plan, const Unit *unit)
 void questions_free(Questions *questions)
 {
     generated_free(questions->code);
+    g_hash_table_unref(questions->buffers);
+    g_hash_table_unref(questions->defined);
     g_ptr_array_unref(questions->types);
     g_ptr_array_unref(questions->constants);
     g_ptr_array_unref(questions->variables);
@@ -232,7 +234,7 @@ const Generated *questions_code(const Questions *questions)
     return questions->count ? questions->code : NULL;
 }
 
-// As warpbox::Fact.
+// As warpbox::Fact_.
 typedef struct {
     int64_t is_real, integer;
     double real;

@@ -1,4 +1,4 @@
-// Private folders for files that are of use only to the process that makes them.
+// Private folders for files that are of use only to the process that makes them, and the bound on a cache's.
 #pragma once
 
 #include <glib.h>

@@ -9,10 +9,8 @@
 
 #ifdef __aarch64__
 #define TARGET "targets/{sbsa,aarch64}-linux"
-#define MULTIARCH "aarch64-linux-gnu"
 #else
 #define TARGET "targets/x86_64-linux"
-#define MULTIARCH "x86_64-linux-gnu"
 #endif
 #define WHEELS "{lib/python3*/{site,dist}-packages/,}nvidia"
 

@@ -5,6 +5,12 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#ifdef __aarch64__
+#define MULTIARCH "aarch64-linux-gnu"
+#else
+#define MULTIARCH "x86_64-linux-gnu"
+#endif
+
 enum { OLDEST_TOOLKIT = 1201 };
 
 typedef struct {

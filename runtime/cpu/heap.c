@@ -35,10 +35,13 @@ Address heap_allocate(Heap *heap, size_t bytes)
     bytes = round_up(MAX(bytes, 1), HEAP_ALIGN);
     Address address = 0;
     g_mutex_lock(&heap->lock);
-    if (find_gap(heap, heap->cursor, bytes) || find_gap(heap, 0, bytes)) {
+    bool may_fit = !heap->refused || bytes < heap->refused;
+    if (may_fit && (find_gap(heap, heap->cursor, bytes) || find_gap(heap, 0, bytes))) {
         g_tree_insert(heap->taken, GSIZE_TO_POINTER(heap->cursor), GSIZE_TO_POINTER(bytes));
         address = heap->space->address + heap->cursor;
         heap->cursor += bytes;
+    } else if (may_fit) {
+        heap->refused = bytes;
     }
     g_mutex_unlock(&heap->lock);
     return address;
@@ -48,6 +51,7 @@ bool heap_release(Heap *heap, Address address)
 {
     g_mutex_lock(&heap->lock);
     bool known = heap->space && g_tree_remove(heap->taken, GSIZE_TO_POINTER(address - heap->space->address));
+    heap->refused = 0;
     g_mutex_unlock(&heap->lock);
     return known;
 }

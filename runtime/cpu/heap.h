@@ -10,6 +10,7 @@ typedef struct {
     const Allocation *space; // NULL until a kernel needs it
     GTree *taken;            // offset to bytes
     size_t bytes, cursor;
+    size_t refused; // the least size that has found no gap since the last release; 0 if none
 } Heap;
 
 void heap_prepare(Heap *heap, Memory *memory);

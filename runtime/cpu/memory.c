@@ -8,12 +8,14 @@
 #define DEVICE_START UINT64_C(0x200000000000)
 #define DEVICE_END UINT64_C(0x500000000000)
 
-enum { DEVICE_SPACING = 64 << 20, GRANULE = 512, HUGE_PAGE = 2 << 20 };
+// The first allocations lie far apart, and later ones as near as lets an overrun be told.
+enum { WIDE_SPACING = 64 << 20, WIDELY_SPACED = 4096, NARROW_SPACING = 4 * OVERRUN_REACH };
+enum { GRANULE = 512, HUGE_PAGE = 2 << 20 };
 enum { FREED_BYTES_KEPT = 256 << 20, FREED_KEPT = 1024 };
 
 Memory memory_open(size_t limit)
 {
-    return (Memory){.allocations = g_ptr_array_new(), .limit = limit};
+    return (Memory){.allocations = g_ptr_array_new(), .limit = limit, .device_end = DEVICE_START};
 }
 
 static guint count_up_to(const Memory *memory, Address address)
@@ -40,11 +42,25 @@ static bool is_device_address(Address address)
     return address >= DEVICE_START && address < DEVICE_END;
 }
 
-static Address next_device_address(const Memory *memory)
+// Addresses go round, so that a stale pointer stays stale for as long as can be. 0 if there is no room.
+static Address next_device_address(Memory *memory, size_t capacity)
 {
-    const Allocation *last = last_up_to(memory, DEVICE_END);
-    Address end = last && last->kind == MEMORY_DEVICE ? last->address + last->capacity : DEVICE_START;
-    return round_up(end, DEVICE_SPACING) + DEVICE_SPACING;
+    u64 spacing = memory->allocations->len < WIDELY_SPACED ? WIDE_SPACING : NARROW_SPACING;
+    Address end = memory->device_end;
+    for (int laps = 0; laps < 2;) {
+        Address address = round_up(end, spacing) + spacing;
+        const Allocation *in_the_way = last_up_to(memory, address + capacity + spacing);
+        if (address + capacity + spacing > DEVICE_END) {
+            end = DEVICE_START;
+            laps++;
+        } else if (in_the_way && in_the_way->address + in_the_way->capacity > end) {
+            end = in_the_way->address + in_the_way->capacity;
+        } else {
+            memory->device_end = address + capacity;
+            return address;
+        }
+    }
+    return 0;
 }
 
 // Memory that the host sees keeps the host's other data out of an overrun's reach.
@@ -55,6 +71,9 @@ static size_t margin(MemoryKind kind)
 
 static Allocation *map_allocation(Memory *memory, MemoryKind kind, size_t capacity)
 {
+    Address address = kind == MEMORY_DEVICE ? next_device_address(memory, capacity) : 0;
+    if (kind == MEMORY_DEVICE && !address)
+        return NULL;
     size_t mapped = capacity + 2 * margin(kind);
     uint8_t *start = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED)
@@ -62,7 +81,7 @@ static Allocation *map_allocation(Memory *memory, MemoryKind kind, size_t capaci
     madvise(start, mapped, capacity >= HUGE_PAGE ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
     Allocation *allocation = g_new(Allocation, 1);
     *allocation = (Allocation){.host = start + margin(kind), .capacity = capacity, .kind = kind};
-    allocation->address = kind == MEMORY_DEVICE ? next_device_address(memory) : (Address)allocation->host;
+    allocation->address = address ? address : (Address)allocation->host;
     g_ptr_array_insert(memory->allocations, (gint)count_up_to(memory, allocation->address), allocation);
     return allocation;
 }

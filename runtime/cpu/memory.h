@@ -21,7 +21,8 @@ typedef struct {
     GPtrArray *allocations; // by address
     GQueue freed;           // oldest first
     size_t freed_bytes, used_bytes, limit;
-    bool quarantines; // what is freed is not handed out again
+    Address device_end; // of the newest device allocation
+    bool quarantines;   // what is freed is not handed out again
 } Memory;
 
 Memory memory_open(size_t limit);

@@ -64,15 +64,15 @@ typedef enum {
 
 typedef enum { BARRIER_SYNC, BARRIER_ARRIVE, BARRIER_COUNT, BARRIER_AND, BARRIER_OR } BarrierMode;
 
-// The address is the first source plus `offset`. It is narrow unless generic or global.
+// The address is the first source plus `offset`, which wraps. It is narrow unless generic or global.
 typedef struct {
-    s64 offset;
+    u64 offset;
     uint8_t space;
     uint8_t bytes, count; // of each element, and of elements
     bool is_signed;
     bool strong; // volatile, or with an ordering: other threads may be waiting on it
     // For probes:
-    bool releases, within_block;
+    bool releases, never_acquires, within_block;
     uint8_t atomic, copy; // an AtomicSort and a CopySort
 } Access;
 
@@ -92,7 +92,7 @@ typedef enum {
     ROLE_PLAIN,
     ROLE_CONSTANT,    // a load from constant memory, which lies among the global here
     ROLE_INTEGER_SUM, // an atomic that the assembler combines within a warp
-    ROLE_FRAGMENT,    // one element of a tensor core's operand, which the hardware moves whole
+    ROLE_FRAGMENT,    // a piece of a tensor core's operand or a bulk copy, which the hardware moves whole
     ROLE_HIDDEN,      // none: the arguments of a call, say, go in registers
 } Role;
 

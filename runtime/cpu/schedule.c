@@ -9,6 +9,13 @@ double real_time(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+gint64 coarse_time(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
+}
+
 // The legacy default stream waits for all blocking streams, and they for it.
 double schedule_stream_end(Schedule *schedule, DeviceStream *stream)
 {

@@ -22,6 +22,8 @@ typedef struct {
 } Schedule;
 
 double real_time(void);
+// As g_get_monotonic_time, some milliseconds behind, but cheap enough to read for each block.
+gint64 coarse_time(void);
 // Lays out work that was done from `began` until now, and gives its end.
 double schedule_work(Schedule *schedule, DeviceStream *stream, Engine engine, double began);
 // Holds the stream until `time` at least, and gives when it goes on.

@@ -25,7 +25,6 @@ void allocation_set_type(Allocation *allocation, const ElementType *type)
 void allocation_keep(const Allocation *allocation)
 {
     static int count;
-
     if (count++ == MAX_BUFFERS_KEPT)
         ops_find(program.ops, SEVERITY_NOTE, "limit", allocation->line,
                  "Only the first %d buffers are kept for browsing.", MAX_BUFFERS_KEPT);

@@ -231,7 +231,7 @@ CUresult cuStreamCreateWithPriority(CUstream *phStream, unsigned flags, int prio
 }
 CUresult cuStreamDestroy_v2(CUstream hStream)
 {
-    DRIVER(stream_destroy(hStream), "s", hStream);
+    return (CUresult)stream_destroy_call(DRIVER_CALL, __func__, hStream);
 }
 CUresult cuStreamSynchronize(CUstream hStream)
 {
@@ -255,7 +255,7 @@ CUresult cuEventCreate(CUevent *phEvent, unsigned Flags)
 }
 CUresult cuEventDestroy_v2(CUevent hEvent)
 {
-    DRIVER(event_destroy(hEvent), "e", hEvent);
+    return (CUresult)event_destroy_call(DRIVER_CALL, __func__, hEvent);
 }
 CUresult cuEventRecord(CUevent hEvent, CUstream hStream)
 {

@@ -7,6 +7,7 @@
 #include "runtime/compile/symbols.h"
 #include "runtime/cudart/sites.h"
 #include "runtime/cudart/state.h"
+#include "runtime/ops/printing.h"
 #include "runtime/report/wording.h"
 
 enum { MAX_LIMITS = 256, MAX_NESTED_LAUNCHES = 16 };
@@ -120,7 +121,10 @@ cudaError_t kernel_launch(const void *key, dim3 grid, dim3 block, void **argumen
     // Seen from here, the innermost line is the kernel's own, where its stub is.
     program.line = configured_line ? configured_line : program.line;
     configured_line = 0;
-    Kernel *kernel;
+    Kernel *kernel = g_hash_table_lookup(program.kernels, key);
+    if (kernel)
+        ops_expect_printing(program.ops, most_printf_calls(kernel->info, (Dim3){grid.x, grid.y, grid.z},
+                                                           (Dim3){block.x, block.y, block.z}));
     Stream *stream;
     cudaError_t status = kernel_find(key, &kernel);
     if (status || (status = stream_find(&handle, &stream)))

@@ -21,8 +21,9 @@ static void *library;
 static void keep_what_is_left(void)
 {
     // What a kernel would have printed had the program waited is lost under nvcc, so it is lost here.
+    // Opened for reading, as a second run may open nothing for writing.
     if (ops_check_pending(program.ops))
-        dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDOUT_FILENO);
     if (ops_fault(program.ops) || ops_sync(program.ops, 0, NULL) != cudaSuccess)
         return;
     ops_check_guards(program.ops);

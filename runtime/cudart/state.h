@@ -88,12 +88,10 @@ cudaError_t copy_checked(void *to, const void *from, Extent extent, enum cudaMem
                          const cudaStream_t *stream);
 cudaError_t memset_checked(void *to, int64_t value, int width, Extent extent, const cudaStream_t *stream);
 cudaError_t stream_create(cudaStream_t *handle, unsigned flags, int priority);
-cudaError_t stream_destroy(cudaStream_t handle);
 cudaError_t stream_wait(cudaStream_t handle, bool only_ask);
 cudaError_t stream_wait_event(cudaStream_t handle, cudaEvent_t event);
 cudaError_t stream_call(cudaStream_t handle, cudaHostFn_t function, void *data);
 cudaError_t event_create(cudaEvent_t *handle, unsigned flags);
-cudaError_t event_destroy(cudaEvent_t handle);
 cudaError_t event_record(cudaEvent_t handle, cudaStream_t stream);
 cudaError_t event_wait(cudaEvent_t handle, bool only_ask);
 cudaError_t event_elapsed(float *ms, cudaEvent_t from, cudaEvent_t to);
@@ -108,6 +106,10 @@ cudaError_t kernel_launch(const void *key, dim3 grid, dim3 block, void **argumen
 cudaError_t kernel_set_attribute(const void *key, int attribute, int value);
 cudaError_t kernel_attributes(struct cudaFuncAttributes *attributes, const void *key);
 cudaError_t kernel_blocks_per_sm(int *blocks, const void *key, int threads, size_t shared);
+
+// Whole calls, which list the name of what is gone.
+cudaError_t stream_destroy_call(CallKind kind, const char *call, cudaStream_t handle);
+cudaError_t event_destroy_call(CallKind kind, const char *call, cudaEvent_t handle);
 
 // Sets `*stream` from a handle, or to NULL if there is no handle.
 cudaError_t stream_find(const cudaStream_t *handle, Stream **stream);

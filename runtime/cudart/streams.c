@@ -49,7 +49,7 @@ const char *stream_name(cudaStream_t handle)
                                                    : "stream";
 }
 
-cudaError_t stream_destroy(cudaStream_t handle)
+static cudaError_t stream_destroy(cudaStream_t handle)
 {
     Stream *stream = g_hash_table_lookup(program.streams, handle);
     if (!stream)
@@ -101,7 +101,7 @@ cudaError_t event_create(cudaEvent_t *handle, unsigned flags)
     return GIVE(handle, (cudaEvent_t)made.event->handle);
 }
 
-cudaError_t event_destroy(cudaEvent_t handle)
+static cudaError_t event_destroy(cudaEvent_t handle)
 {
     ProgramEvent *event;
     cudaError_t status = event_find(handle, &event);
@@ -176,6 +176,18 @@ cudaError_t event_elapsed(float *ms, cudaEvent_t from, cudaEvent_t to)
     return status ? status : GIVE(ms, (float)measured);
 }
 
+cudaError_t stream_destroy_call(CallKind kind, const char *call, cudaStream_t handle)
+{
+    g_autofree char *name = NULL;
+    CALL_AS(kind, call, (name = g_strdup(stream_name(handle)), stream_destroy(handle)), "t", name);
+}
+
+cudaError_t event_destroy_call(CallKind kind, const char *call, cudaEvent_t handle)
+{
+    g_autofree char *name = NULL;
+    CALL_AS(kind, call, (name = g_strdup(event_name(handle)), event_destroy(handle)), "t", name);
+}
+
 void streams_reset(void)
 {
     g_autoptr(GList) streams = g_hash_table_get_keys(program.streams);
@@ -242,8 +254,7 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureSta
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream)
 {
-    g_autofree char *name = NULL;
-    CALL((name = g_strdup(stream_name(stream)), stream_destroy(stream)), "t", name);
+    return stream_destroy_call(RUNTIME_CALL, __func__, stream);
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
@@ -288,8 +299,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
 
 cudaError_t cudaEventDestroy(cudaEvent_t event)
 {
-    g_autofree char *name = NULL;
-    CALL((name = g_strdup(event_name(event)), event_destroy(event)), "t", name);
+    return event_destroy_call(RUNTIME_CALL, __func__, event);
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)

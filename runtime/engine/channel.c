@@ -38,7 +38,8 @@ static Message *decode_greeting(const guint8 *bytes, size_t size, gssize *used)
         return NULL;
     g_autofree char *text = g_utf8_make_valid((const char *)version, end - version);
     Message *greeting = message_new("greeting", 0, NULL, NULL);
-    json_object_set_new(greeting->body, "data", json_string(text));
+    g_autoptr(GBytes) part = g_bytes_new(text, strlen(text) + 1);
+    message_attach(greeting, part);
     return greeting;
 }
 

@@ -16,7 +16,7 @@ void channel_close(Channel *channel);
 void channel_send(Channel *channel, Message *message);
 
 // An engine begins with a line of text that gives its version. Whatever comes before that, such as a login
-// shell's chatter, is skipped; the line reaches the handler as a "greeting" whose data is the version.
+// shell's chatter, is skipped; the line reaches the handler as a "greeting" whose part is the version.
 void channel_greet(Channel *channel);
 void channel_expect_greeting(Channel *channel);
 bool channel_awaits_greeting(const Channel *channel);

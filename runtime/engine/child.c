@@ -71,12 +71,18 @@ void child_kill(Child *child)
     g_child_watch_add(child->pid, on_reaped, NULL);
 }
 
-char *child_cause_of_death(Child *child)
+int child_reap(Child *child)
 {
     g_clear_pointer(&child->channel, channel_close);
     kill(-child->pid, SIGKILL); // it may only have sent nonsense; one that is dying keeps its own status
     int status = 0;
     waitpid(child->pid, &status, 0);
+    return status;
+}
+
+char *child_cause_of_death(Child *child)
+{
+    int status = child_reap(child);
     return WIFSIGNALED(status) ? g_strdup_printf("was killed by signal %d (%s)", WTERMSIG(status),
                                                  g_strsignal(WTERMSIG(status)))
                                : g_strdup_printf("exited with status %d", WEXITSTATUS(status));

@@ -26,7 +26,9 @@ typedef struct {
 bool child_start(Child *child, ChildSetup setup, GError **error);
 // Kills it without waiting for it to go, which with a GPU context takes a while.
 void child_kill(Child *child);
-// For one whose channel has ended: "was killed by signal 11 (Segmentation fault)".
+// For one whose channel has ended: its status, as waitpid gives it.
+int child_reap(Child *child);
+// The same in words: "was killed by signal 11 (Segmentation fault)".
 char *child_cause_of_death(Child *child);
 
 // For the child itself, which from then on dies with its parent, and takes what it started along.

@@ -15,7 +15,7 @@ typedef struct {
     void *data;
     // The terminal is not free, so what Request.via's command asks must come through client_question.
     bool takes_questions;
-    // To client_ask; NULL if the engine has ended, so that none will come.
+    // To client_ask and client_ask_aside; NULL if the engine has ended, so that none will come.
     void (*answer)(void *data, const Message *answer);
 } ClientHandlers;
 
@@ -34,6 +34,9 @@ void client_ask_page(Client *client, const char *buffer, int64_t first, int coun
 void client_ask_trace(Client *client, WarpChoice warp);
 // Takes over one of the questions in runtime/results/questions.h.
 void client_ask(Client *client, Message *question);
+// A compile beside the newest request, with the same files; see runtime/engine/aside.h. False if there is no
+// engine to ask now.
+bool client_ask_aside(Client *client, int64_t id, const Request *request);
 // Takes the newest report away, to keep it past the next submit; nothing more is heard of its request.
 Report *client_take_report(Client *client);
 

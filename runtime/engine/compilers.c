@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "runtime/engine/child.h"
+#include "runtime/host/compiler.h"
 #include "runtime/report/wording.h"
 
 // How long an overtaken compile that cannot be cancelled may keep a newer one waiting.
@@ -105,6 +106,25 @@ static void on_death(Compiler *compiler)
     }
 }
 
+static void take_result(Compiler *compiler, const Message *message)
+{
+    Job *job = g_steal_pointer(&compiler->current);
+    g_clear_handle_id(&compiler->deadline, g_source_remove);
+    Compiled *compiled = compiled_new(job->key, compile_result_from(message), job->source_name);
+    // That is no fault of the source, and may have passed by the next try.
+    bool lacked_room =
+        !compiled->result->succeeded &&
+        g_regex_match_simple("No space left on device|Disk quota exceeded|no room for a temporary",
+                             compiled->result->log, G_REGEX_RAW, 0);
+    if (!compiled->result->cancelled && !lacked_room && *job->key)
+        cache_add(compiled, job->lasting);
+    if (lacked_room && job->wanted)
+        events.failed("missing", "The compiler has no room for its temporary files. Free some, or set TMPDIR "
+                                 "to a folder that has room.");
+    compiled_unref(compiled);
+    job_free(job);
+}
+
 static void on_message(void *data, const Message *message)
 {
     Compiler *compiler = data;
@@ -119,13 +139,7 @@ static void on_message(void *data, const Message *message)
         if (!hello)
             hello = message_record(message, &compiler_hello_type);
     } else {
-        Job *job = g_steal_pointer(&compiler->current);
-        g_clear_handle_id(&compiler->deadline, g_source_remove);
-        Compiled *compiled = compiled_new(job->key, compile_result_from(message), job->source_name);
-        if (!compiled->result->cancelled && *job->key)
-            cache_add(compiled, job->lasting);
-        compiled_unref(compiled);
-        job_free(job);
+        take_result(compiler, message);
     }
     keep_busy(compiler);
     events.progressed();
@@ -152,6 +166,11 @@ static void ask(Compiler *compiler, const CompileJob *job, const char *key, bool
     keep_busy(compiler);
 }
 
+static const Job *job_of(const Compiler *compiler)
+{
+    return compiler->next ? compiler->next : compiler->current;
+}
+
 void compilers_warm_up(void)
 {
     static bool done;
@@ -168,6 +187,17 @@ void compilers_warm_up(void)
     for (int lane = 0; lane < LANE_CHECK; lane++)
         if (!compilers[lane].current && !compilers[lane].next)
             ask(&compilers[lane], job, "", false);
+}
+
+void compilers_expect_programs(void)
+{
+    static bool done;
+    if (done || job_of(&compilers[LANE_BACKGROUND]))
+        return;
+    done = true;
+    g_autoptr(CompileJob) job = host_common_header_job();
+    ask(&compilers[LANE_BACKGROUND], job, "", false);
+    compilers_lower_priority(LANE_BACKGROUND);
 }
 
 Compiled *compilers_compile(Lane lane, const CompileJob *job, const char *key, bool lasting)
@@ -187,11 +217,6 @@ Compiled *compilers_compile(Lane lane, const CompileJob *job, const char *key, b
         ask(compiler, job, key, lasting);
     }
     return NULL;
-}
-
-static const Job *job_of(const Compiler *compiler)
-{
-    return compiler->next ? compiler->next : compiler->current;
 }
 
 bool compilers_start_ahead(const CompileJob *job, const char *key)

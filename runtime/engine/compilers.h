@@ -14,6 +14,8 @@ void compilers_init(CompilerEvents events);
 const CompilerHello *compilers_hello(void);
 // Has each idle compiler read NVRTC in, by compiling something small, while there is nothing better to do.
 void compilers_warm_up(void);
+// Has the header that all programs read precompiled in the background, unless the cache has it.
+void compilers_expect_programs(void);
 // A CompileService.
 Compiled *compilers_compile(Lane lane, const CompileJob *job, const char *key, bool lasting);
 // The jobs asked for so far are no longer wanted, unless they are asked for again. The next may each take

@@ -1,9 +1,11 @@
 #include "runtime/engine/passes.h"
 
 #include <sys/resource.h>
+#include <sys/wait.h>
 
 #include "runtime/engine/child.h"
 #include "runtime/engine/compilers.h"
+#include "runtime/engine/confine.h"
 #include "runtime/report/wording.h"
 
 // Steady typing starts no pass. A worker that overstays is in work that its deadline does not reach.
@@ -120,9 +122,8 @@ static void next_pass(const char *reason)
 static bool is_news(const Finding *finding)
 {
     static const char *const kinds[] = {
-        "out-of-bounds", "misaligned", "use-after-free", "host-pointer", "uninitialized",
-        "race",          "barrier",    "stream-order",   "no-overlap",   "texture",
-        "assert",        "trap",       "stack-overflow", "bad-call",     NULL};
+        "out-of-bounds", "misaligned", "use-after-free", "host-pointer", "uninitialized", "race", "barrier",
+        "stream-order",  "no-overlap", "texture",        "assert",       "fault",         NULL};
     EACH (Finding, told, passes->told)
         if (told->line == finding->line && g_str_equal(told->kind, finding->kind))
             return false;
@@ -158,10 +159,21 @@ static void pass_on(const Message *message)
         send_news(news);
 }
 
+static void on_death(void)
+{
+    int status = child_reap(&passes->worker);
+    // A program that blocks the signal, as system() does for a moment, is killed by it.
+    bool reached_out =
+        WIFEXITED(status) ? WEXITSTATUS(status) == EXIT_REACHED_OUT : WTERMSIG(status) == SIGSYS;
+    next_pass(reached_out ? "it takes a second run, in which the program would again write files, start "
+                            "processes or the like"
+                          : "its process came to an early end");
+}
+
 static void on_message(void *data G_GNUC_UNUSED, const Message *message)
 {
     if (!message)
-        next_pass("its process came to an early end");
+        on_death();
     else if (message_is(message, "news"))
         pass_on(message);
     else if (message_is(message, "done"))
@@ -182,7 +194,7 @@ static double budget_seconds(void)
     bool is_brief = request->action != ACTION_CHECK;
     EACH (Finding, told, passes->told)
         is_brief |= g_str_equal(told->kind, "timeout");
-    double asked = request->timeout > 0 ? request->timeout : DEFAULT_TIMEOUT_SECONDS;
+    double asked = request_seconds(request);
     return is_brief ? MIN(BUDGET_MILLISECONDS / 1000.0, asked) : asked;
 }
 
@@ -211,12 +223,7 @@ void passes_advance(void)
         return;
     g_autofree char *too_large =
         g_strdup_printf("its buffers take more than %s", byte_size(MOST_BUFFER_BYTES).text);
-    const char *effect = build_lasting_effect(passes->build);
-    g_autofree char *unsafe =
-        effect ? g_strdup_printf("it takes a second run, which could repeat what `%s` does", effect) : NULL;
-    if (unsafe)
-        next_pass(unsafe);
-    else if (!architecture_named(passes->target.arch))
+    if (!architecture_named(passes->target.arch))
         next_pass("the CPU device does not know this GPU's architecture");
     else if (build_request(passes->build)->action != ACTION_CHECK &&
              build_buffer_bytes(passes->build) > MOST_BUFFER_BYTES)

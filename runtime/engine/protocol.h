@@ -1,12 +1,13 @@
 // The messages between our processes, other than requests, reports and jobs.
 //
-// - client to engine: request (Request, with an id), stop, page (Page), trace (WarpChoice), ping, and those
-// of
-//   runtime/remote/mirror.h
-// - engine to client: news (part of a Report, with its request's id), restart (drop the news so far), page
+// - client to engine: request and aside (Request, with an id), stop, trace (WarpChoice), ping, the questions
+//   of runtime/results/questions.h, and the files of runtime/remote/mirror.h
+// - engine to client: news (part of a Report, with its request's id), restart (drop the news so far), aside
+//   (a whole Report), pong, and the answers to those questions
 // - engine to compiler: compile (CompileJob)
 // - compiler to engine: hello (CompilerHello), compiled (a result, with its PTX and cubin)
-// - engine to worker: open (WorkerSetup), run (PlanJob, with its modules), program (ProgramJob, likewise)
+// - engine to worker: open (WorkerSetup), run and rehearse (PlanJob, with its modules), program (ProgramJob,
+//   likewise)
 // - worker to engine: probed, ready (both WorkerState), news (part of a Report), done (RunOutcome)
 #pragma once
 

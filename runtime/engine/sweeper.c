@@ -247,15 +247,13 @@ static bool add_point(Report *news, Report *report)
 
 void sweeper_take(const Report *part)
 {
-    json_auto_t *wire = record_to_wire(&report_type, part);
-    json_object_del(wire, "stdout");
-    record_merge(&report_type, sweep.report, wire);
+    record_add(&report_type, sweep.report, part);
+    g_string_truncate(sweep.report->output, 0);
     if (part->stage != STAGE_DONE)
         return;
     g_autoptr(Report) report = g_steal_pointer(&sweep.report);
     g_autoptr(Report) news = report_new();
-    json_auto_t *device = record_to_wire(&device_info_type, &report->device);
-    record_merge(&device_info_type, &news->device, device);
+    record_add(&device_info_type, &news->device, &report->device);
     if (!sweep.is_stopping && !add_point(news, report)) {
         finish(news);
         return;

@@ -108,8 +108,9 @@ static Target choose(const Request *request, const char *arch, const CompilerHel
 
 static char *driver_text(const GpuInfo *gpu)
 {
-    g_autofree char *release = NULL;
-    g_file_get_contents("/sys/module/nvidia/version", &release, NULL, NULL);
+    static char *release;
+    if (!release)
+        g_file_get_contents("/sys/module/nvidia/version", &release, NULL, NULL);
     return g_strdup_printf("%s%sfor CUDA %d.%d", release ? g_strstrip(release) : "", release ? ", " : "",
                            gpu->driver_version / 1000, gpu->driver_version % 1000 / 10);
 }

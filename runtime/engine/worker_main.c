@@ -6,6 +6,7 @@
 #include "runtime/cpu/cpu.h"
 #include "runtime/cudart/run.h"
 #include "runtime/engine/child.h"
+#include "runtime/engine/confine.h"
 #include "runtime/engine/protocol.h"
 #include "runtime/engine/roles.h"
 #include "runtime/ops/bench.h"
@@ -148,6 +149,23 @@ static void bench_if_asked(Ops *ops, const Request *request, const Message *job,
         worker.counter = counter_attach(ops, (WarpChoice){0}, G_MAXINT64, false, give_up);
 }
 
+static bool load_plan(Ops *ops, const PlanJob *job, GBytes **parts)
+{
+    return load(ops, &worker.module, job->module_key, parts[JOB_CUBIN], parts[JOB_PTX]) &&
+           load(ops, &worker.plan_module, job->plan_module_key, parts[JOB_PLAN_CUBIN], parts[JOB_PLAN_PTX]);
+}
+
+static void rehearse(const Message *message)
+{
+    g_autoptr(PlanJob) job = message_record(message, &plan_job_type);
+    job->is_rehearsal = true;
+    Ops *ops = ops_begin(worker.device, ignore_news, NULL);
+    if (load_plan(ops, job, (GBytes **)message->parts->pdata))
+        plan_run(ops, job, worker.module.handle, worker.plan_module.handle, NULL, &(RunOutcome){0});
+    ops_finish(ops);
+    ops_free(ops);
+}
+
 static void run(const Message *message)
 {
     g_autoptr(PlanJob) job = message_record(message, &plan_job_type);
@@ -155,13 +173,12 @@ static void run(const Message *message)
     GBytes **parts = (GBytes **)message->parts->pdata;
     job->skips_results = worker.setup->pass == PASS_COUNT && worker.setup->follows_run;
     Ops *ops = begin_job();
-    if (load(ops, &worker.module, job->module_key, parts[JOB_CUBIN], parts[JOB_PTX]) &&
-        load(ops, &worker.plan_module, job->plan_module_key, parts[JOB_PLAN_CUBIN], parts[JOB_PLAN_PTX])) {
+    if (load_plan(ops, job, parts)) {
         bench_if_asked(ops, &job->request, message, parts[JOB_PTX]);
         plan_run(ops, job, worker.module.handle, worker.plan_module.handle,
                  job->request.once ? NULL : worker.store, outcome);
     }
-    outcome->is_spent = ops_fault(ops) != cudaSuccess || worker.counter;
+    outcome->is_spent = ops_fault(ops) != cudaSuccess || worker.counter || outcome->needs_new_worker;
     end_job(ops, outcome);
     // Only now, since the report need not wait for it. A spent worker just waits to be killed.
     if (!outcome->is_spent && !worker.setup->pass)
@@ -176,6 +193,8 @@ static void run_program(const Message *message)
     if (!load(ops, &worker.module, NULL, parts[PROGRAM_CUBIN], parts[PROGRAM_PTX]))
         end_program(ops, run_outcome_new());
     bench_if_asked(ops, &job->request, message, parts[PROGRAM_PTX]);
+    if (worker.setup->follows_run && !confine())
+        _exit(EXIT_REACHED_OUT);
     program_run(&(ProgramSetup){ops, job, worker.module.handle, parts,
                                 job->request.once ? NULL : worker.store, end_program});
 }
@@ -189,6 +208,8 @@ static void on_message(void *data G_GNUC_UNUSED, const Message *message)
         open_device(worker.setup);
     } else if (message_is(message, "run") && worker.device) {
         run(message);
+    } else if (message_is(message, "rehearse") && worker.device) {
+        rehearse(message);
     } else if (message_is(message, "program") && worker.device) {
         run_program(message);
     }

@@ -1,10 +1,16 @@
 #include "runtime/engine/workers.h"
 
+#include <signal.h>
 #include <unistd.h>
 
 #include "runtime/engine/child.h"
 
-enum { IDLE_SECONDS = 300, GRACE_MILLISECONDS = 50, SPARE_DELAY_MILLISECONDS = 3000 };
+enum {
+    IDLE_SECONDS = 300,
+    GRACE_MILLISECONDS = 50,
+    SPARE_DELAY_MILLISECONDS = 3000,
+    DOZE_MILLISECONDS = 2000
+};
 
 // A spare would take memory that others on a crowded GPU need more.
 #define FREE_MEMORY_FOR_A_SPARE (INT64_C(3) << 30)
@@ -14,6 +20,8 @@ typedef struct {
     Output *output;
     WorkerSetup *setup;
     bool is_ready, is_running, is_abandoned, is_reusable;
+    guint doze_timer;
+    bool is_dozing;
 } Worker;
 
 static struct {
@@ -23,13 +31,53 @@ static struct {
     Worker *shelved[2]; // the GPU's two, while a check has the CPU device
     Worker *faulted;    // of no more use, but ending it would hold the GPU up as a new context does
     WorkerState *gpu;   // as last heard
+    Message *rehearsal; // of the last plan
     int gpu_number;
     bool keep_spare;
     guint idle_timer, grace_timer, spare_timer;
 } workers;
 
+// The driver's own thread wakes ten times a second for as long as there is a context.
+static gboolean doze(void *data)
+{
+    Worker *worker = data;
+    worker->doze_timer = 0;
+    worker->is_dozing = true;
+    kill(worker->child.pid, SIGSTOP);
+    return G_SOURCE_REMOVE;
+}
+
+static void let_doze(Worker *worker)
+{
+    if (!worker->setup->cpu_arch && !worker->doze_timer)
+        worker->doze_timer = g_timeout_add(DOZE_MILLISECONDS, doze, worker);
+}
+
+static void wake(Worker *worker)
+{
+    g_clear_handle_id(&worker->doze_timer, g_source_remove);
+    if (worker->is_dozing)
+        kill(worker->child.pid, SIGCONT);
+    worker->is_dozing = false;
+}
+
+void workers_expect_run(void)
+{
+    if (!workers.active || !workers.active->is_dozing)
+        return;
+    wake(workers.active);
+    let_doze(workers.active);
+}
+
+static void send_job(Worker *worker, Message *job)
+{
+    wake(worker);
+    channel_send(worker->child.channel, job);
+}
+
 static void worker_free(Worker *worker)
 {
+    g_clear_handle_id(&worker->doze_timer, g_source_remove);
     // A GPU that takes one context at a time must be rid of this one before the next is asked for.
     if (worker->child.channel && workers.gpu && workers.gpu->gpu.exclusive)
         g_free(child_cause_of_death(&worker->child));
@@ -132,6 +180,11 @@ static void end_run(bool worker_is_spent)
     g_autoptr(WorkerSetup) setup = record_copy(&worker_setup_type, workers.active->setup);
     workers.active->is_running = false;
     g_clear_handle_id(&workers.grace_timer, g_source_remove);
+    // Ending a context holds up loading and allocating for 50 ms, so the spare does its own first.
+    if (worker_is_spent && workers.rehearsal && workers.spare && workers.spare->is_ready) {
+        send_job(workers.spare, g_steal_pointer(&workers.rehearsal));
+        let_doze(workers.spare);
+    }
     if (worker_is_spent)
         replace_active();
     expect_idleness();
@@ -170,6 +223,8 @@ static void on_state(Worker *worker, const Message *message)
 {
     g_autoptr(WorkerState) state = message_record(message, &worker_state_type);
     worker->is_ready = message_is(message, "ready") && !state->problem;
+    if (worker->is_ready)
+        let_doze(worker);
     if (worker != workers.active) {
         if (state->problem)
             g_clear_pointer(place_of(worker), worker_free);
@@ -222,6 +277,7 @@ static void on_message(void *data, const Message *message)
         output_drain(worker->output);
         if (!worker->is_abandoned)
             workers.events.done(outcome);
+        let_doze(worker);
         if (outcome->is_spent && workers.spare && !workers.faulted)
             workers.faulted = worker;
         end_run(outcome->is_spent || !worker->is_reusable);
@@ -289,7 +345,8 @@ bool workers_run(const WorkerSetup *setup, Message **job, bool reusable, bool ke
     g_autoptr(GError) error = NULL;
     workers.keep_spare = keep_spare;
     if (!ensure_worker(setup, &error)) {
-        workers.events.died(error->message);
+        g_autofree char *cause = g_strdup_printf("could not be started (%s)", error->message);
+        workers.events.died(cause);
         return false;
     }
     Worker *worker = workers.active;
@@ -300,7 +357,9 @@ bool workers_run(const WorkerSetup *setup, Message **job, bool reusable, bool ke
     worker->is_abandoned = false;
     worker->is_reusable = reusable;
     output_begin_run(worker->output);
-    channel_send(worker->child.channel, g_steal_pointer(job));
+    g_clear_pointer(&workers.rehearsal, message_free);
+    workers.rehearsal = message_is(*job, "run") ? message_retyped(*job, "rehearse") : NULL;
+    send_job(worker, g_steal_pointer(job));
     return true;
 }
 

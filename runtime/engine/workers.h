@@ -1,6 +1,6 @@
 // The engine's workers: one that runs jobs, and on a GPU a spare with a context ready, to take over at
-// once after a fault or a stop. All are given up after some idle minutes, and their GPU memory with them.
-// A check gets a worker of its own, and the others are kept for the run after it.
+// once after a fault or a stop. Idle ones are stopped, and given up after some minutes, and their GPU memory
+// with them. A check gets a worker of its own, and the others are kept for the run after it.
 #pragma once
 
 #include "runtime/engine/output.h"
@@ -24,6 +24,8 @@ const WorkerState *workers_gpu(int number, bool probe_only);
 int workers_gpu_architecture(void);
 // Lets a GPU that would not give a context be tried again.
 void workers_forget_refusal(void);
+// Wakes the worker, so that it is ready by the time that the job is.
+void workers_expect_run(void);
 // Starts the job if a worker for that device is ready and free, and returns whether it did.
 bool workers_run(const WorkerSetup *setup, Message **job, bool reusable, bool keep_spare);
 // Nothing more is heard of the run in progress. It has a moment to end by itself, unless `at_once`.

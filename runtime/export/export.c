@@ -1,3 +1,4 @@
+#include "runtime/compile/architecture.h"
 #include "runtime/embedded.h"
 #include "runtime/export/exporter.h"
 #include "runtime/source/routines.h"
@@ -42,21 +43,14 @@ bool code_mentions(const char *code, const char *name)
     return false;
 }
 
-static bool is_taken(const Exporter *exporter, const char *name)
-{
-    EACH (Step, step, exporter->input->plan->steps)
-        if (step->kind != STEP_RECORD && step->kind != STEP_WAIT && step->kind != STEP_ELAPSED &&
-            g_strcmp0(step->name.text, name) == 0)
-            return true;
-    return g_hash_table_contains(exporter->names, name) || unit_mentions(exporter->input->unit, name);
-}
-
 const char *export_name(Exporter *exporter, const char *wanted)
 {
-    const char *name = export_format(exporter, "%s", wanted);
-    for (int number = 2; is_taken(exporter, name); number++)
-        name = export_format(exporter, "%s_%d", wanted, number);
-    g_hash_table_add(exporter->names, (char *)name);
+    const char *first = export_format(exporter, "%s", wanted), *name = first;
+    int number = MAX(GPOINTER_TO_INT(g_hash_table_lookup(exporter->names, first)), 1);
+    while (g_hash_table_contains(exporter->names, name) || unit_mentions(exporter->input->unit, name))
+        name = export_format(exporter, "%s_%d", wanted, ++number);
+    g_hash_table_insert(exporter->names, (char *)name, GINT_TO_POINTER(1));
+    g_hash_table_insert(exporter->names, (char *)first, GINT_TO_POINTER(number));
     return name;
 }
 
@@ -70,10 +64,7 @@ const char *export_helper(Exporter *exporter, const char *name)
 // A helper uses only those above it, so going upwards finds them all.
 static char *helpers_text(Exporter *exporter)
 {
-    const EmbeddedFile *file = embedded_files;
-    while (!g_str_equal(file->path, "runtime/export/helpers.cuh"))
-        file++;
-    g_auto(GStrv) parts = g_strsplit(file->text, "//# ", -1);
+    g_auto(GStrv) parts = g_strsplit(embedded_text("runtime/export/helpers.cuh"), "//# ", -1);
     g_autoptr(GHashTable) codes = g_hash_table_new(g_str_hash, g_str_equal);
     enum { FIRST = 2 }; // the opening comment shows the mark too
     for (GStrv part = parts + FIRST; *part; part++) {
@@ -110,7 +101,8 @@ static bool has_constexpr_function(const Unit *unit)
 
 static void write_opening(const ExportInput *input, GString *out)
 {
-    const char *arch = input->request->arch ? input->request->arch : input->options->arch;
+    const char *asked = input->request->arch ? input->request->arch : input->options->arch;
+    g_autofree char *arch = asked ? architecture_spelling(asked) : NULL;
     g_string_append_printf(out, "// Exported by warpbox. Build it with:\n//   nvcc -arch=%s",
                            arch ? arch : "native");
     EACH (char, option, input->options->kernels)
@@ -128,24 +120,18 @@ static void write_opening(const ExportInput *input, GString *out)
 
 static void write_includes(GString *out, const char *code)
 {
-    static const char *const needs[][2] = {{"std::chrono", "chrono"},
-                                           {"", "cmath"},
-                                           {"", "cstdint"},
-                                           {"", "cstdio"},
-                                           {"", "cstdlib"},
-                                           {"memset(", "cstring"},
-                                           {"std::map", "map"},
-
-                                           {"std::this_thread", "thread"},
-                                           {"std::i", "type_traits"},
-                                           {"std::vector", "vector"}};
+    static const char *const needs[][2] = {{"std::chrono", "chrono"}, {"", "cmath"},
+                                           {"", "cstdint"},           {"", "cstdio"},
+                                           {"", "cstdlib"},           {"memset(", "cstring"},
+                                           {"std::map", "map"},       {"std::this_thread", "thread"},
+                                           {"std::i", "type_traits"}, {"std::vector", "vector"}};
     for (size_t i = 0; i < G_N_ELEMENTS(needs); i++)
         if (strstr(code, needs[i][0]))
             g_string_append_printf(out, "#include <%s>\n", needs[i][1]);
     g_string_append_c(out, '\n');
 }
 
-static bool has_macro_in(const Unit *unit, const char *code)
+bool has_macro_in(const Unit *unit, const char *code)
 {
     g_autoptr(GArray) tokens = lex_code(code, strlen(code));
     for (guint i = 0; i < tokens->len; i++)
@@ -154,34 +140,69 @@ static bool has_macro_in(const Unit *unit, const char *code)
     return false;
 }
 
+static bool is_reached_by_macros(const ExportInput *input, const char *code)
+{
+    g_auto(GStrv) given = compile_options_macros(input->options);
+    g_autoptr(GHashTable) names = names_new();
+    names_add_text(names, code);
+    for (GStrv name = given; *name; name++)
+        if (g_hash_table_contains(names, *name))
+            return true;
+    return has_macro_in(input->unit, code);
+}
+
 // Plan names hide macros.
 static void write_undefines(const Exporter *exporter, GString *out)
 {
     GHashTable *macros = exporter->input->unit->vocabulary.macros;
     EACH (Step, step, exporter->input->plan->steps)
-        if ((step->kind == STEP_LET || step->kind == STEP_BUFFER || step->kind == STEP_REPEAT) &&
-            step->name.text && g_hash_table_contains(macros, step->name.text))
+        if (step_defines_name(step) && g_hash_table_contains(macros, step->name.text))
             g_string_append_printf(out, "#undef %s\n", step->name.text);
+}
+
+// No two empty lines together, but within a raw string or a comment.
+static char *with_single_gaps(const char *code)
+{
+    GString *out = g_string_new(NULL);
+    Lexer lexer = lexer_start(code, strlen(code));
+    for (Token token; *code; code = token_end(&token)) {
+        token = lexer_next(&lexer);
+        for (; code < token.text; code++)
+            if (strncmp(code, "\n\n\n", 3) != 0)
+                g_string_append_c(out, *code);
+        g_string_append_len(out, token.text, token.length);
+    }
+    return g_string_free(out, FALSE);
 }
 
 char *export_program(const ExportInput *input, GPtrArray *findings)
 {
+    if (unit_mentions(input->unit, "warpbox_texture")) {
+        finding_add(findings, SEVERITY_ERROR, "unsupported", 0,
+                    "A texture reference cannot be exported, as nvcc has had none since CUDA 12. Use a "
+                    "texture object.");
+        return NULL;
+    }
     if (!input->schedule) {
         GString *out = g_string_new(NULL);
         write_opening(input, out);
         export_source(input, out);
         return g_string_free(out, FALSE);
     }
-    g_autoptr(GArray) bindings = g_array_new(FALSE, FALSE, sizeof(Binding));
     g_autoptr(GPtrArray) ignored = findings_new(), scraps = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) helpers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) helpers = names_new();
+    g_autoptr(GHashTable) loose = loose_macros(input);
     g_autoptr(GString) kernels = g_string_new(NULL), body = g_string_new(NULL);
-    Exporter exporter = {input, findings, {input->plan, input->facts, bindings, .findings = ignored},
-                         names, helpers,  kernels,
-                         body,  1,        scraps};
+    EACH (Step, step, input->plan->steps)
+        if (step_defines_name(step))
+            g_hash_table_insert(names, step->name.text, GINT_TO_POINTER(1));
+    Exporter exporter = {
+        input,  findings, scope_new(input->plan, input->facts, ignored), names, helpers, kernels, body, 1,
+        scraps, loose};
     guint findings_before = findings->len;
     export_steps(&exporter);
+    scope_clear(&exporter.scope);
     if (findings->len > findings_before)
         return NULL;
 
@@ -190,13 +211,12 @@ char *export_program(const ExportInput *input, GPtrArray *findings)
     write_opening(input, out);
     write_includes(out, export_format(&exporter, "%s%s", support, body->str));
     // The user's code comes first, unless its macros would then reach into the helpers.
-    bool support_first = has_macro_in(input->unit, support);
+    bool support_first = is_reached_by_macros(input, support);
     g_string_append_printf(out, "%s\n", support_first ? support : "");
     export_source(input, out);
     g_string_append(out, support_first ? "" : support);
     write_undefines(&exporter, out);
     g_string_append_printf(out, "%s\nint main()\n{\n%s}\n", kernels->str, body->str);
-    while (g_string_replace(out, "\n\n\n", "\n\n", 0))
-        ;
-    return g_string_free(out, FALSE);
+    g_autofree char *spacious = g_string_free(out, FALSE);
+    return with_single_gaps(spacious);
 }

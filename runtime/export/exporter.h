@@ -8,11 +8,12 @@ typedef struct {
     const ExportInput *input;
     GPtrArray *findings;
     Scope scope;         // the names so far, with each counter at its last round
-    GHashTable *names;   // that the export has made up
+    GHashTable *names;   // the plan's and our own, each to the last number that was put after it
     GHashTable *helpers; // in use: its name in helpers.cuh to its name here
     GString *kernels, *body;
     int depth;
     GPtrArray *scraps; // texts that last as long as the export
+    GHashTable *loose; // macros that need brackets to stand for their value
 } Exporter;
 
 // These texts are all the exporter's.
@@ -28,8 +29,10 @@ G_GNUC_PRINTF(2, 3) void export_line(Exporter *exporter, const char *format, ...
 G_GNUC_PRINTF(2, 3) void export_call(Exporter *exporter, const char *format, ...);
 // Whether the C++ has that name, other than as a member.
 bool code_mentions(const char *code, const char *name);
+bool has_macro_in(const Unit *unit, const char *code);
 
 // numbers.c: what the host works out, as C++ that comes to the same.
+GHashTable *loose_macros(const ExportInput *input);
 const char *export_number(Exporter *exporter, const Part *part);
 const char *export_number_type(Number number);
 // The value at the last round of each repeat.

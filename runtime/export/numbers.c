@@ -1,6 +1,8 @@
-// A plan's arithmetic is C's, so it keeps the user's spelling, but for four things: it is done in 64 bits,
-// sizeof knows a buffer's size, min and max take any two types, and `on_gpu` is settled.
+// A plan's arithmetic is C's, so it keeps the user's spelling, but for five things: it is done in 64 bits,
+// a macro stands for its value, sizeof knows a buffer's size, min and max take any two types, and `on_gpu`
+// is settled.
 #include "runtime/export/exporter.h"
+#include "runtime/source/rewrite.h"
 #include "runtime/source/routines.h"
 
 Number export_value(Exporter *exporter, const Expression *expression)
@@ -55,6 +57,31 @@ const char *export_pointer(Exporter *exporter, const PlanBuffer *buffer)
                             : buffer->name;
 }
 
+// A number, or all in one pair of brackets.
+static bool is_one_term(const Token *first, const Token *last)
+{
+    int depth = token_is(first, "(");
+    for (const Token *token = first + 1; depth && token < last; token++)
+        depth += token_is(token, "(") - token_is(token, ")");
+    return first == last ? first->kind == TOKEN_NUMBER : depth > 0;
+}
+
+GHashTable *loose_macros(const ExportInput *input)
+{
+    GHashTable *loose = names_new();
+    EACH (SourceFile, file, input->unit->files)
+        for (const Token *hash = (Token *)file->outline->tokens->data; hash->kind != TOKEN_END; hash++)
+            if (is_define(hash) && directive_end(hash) > hash + 2 &&
+                !is_one_term(hash + 3, directive_end(hash)))
+                names_add(loose, hash + 2, hash + 3);
+    EACH (char, option, input->options->language) {
+        g_auto(GStrv) parts = g_strsplit(option, "=", 3);
+        if (g_str_equal(parts[0], "--define-macro") && parts[2] && parts[2][strspn(parts[2], G_CSET_DIGITS)])
+            g_hash_table_add(loose, g_strdup(parts[1]));
+    }
+    return loose;
+}
+
 // The end of the first choice of the ?: that begins at `token`.
 static const Token *choice_end(const Token *token)
 {
@@ -88,6 +115,8 @@ static const char *replacement(Exporter *exporter, const Token **token, bool wid
                                                : token_is(at, "sm_count") || (constant && !constant->is_real);
     if (widen && is_whole)
         return export_format(exporter, at->kind == TOKEN_NUMBER ? "%sLL" : "(long long)(%s)", text);
+    if (!binding && constant && g_hash_table_contains(exporter->loose, text))
+        return export_format(exporter, "(%s)", text);
     return NULL;
 }
 

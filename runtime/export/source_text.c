@@ -18,11 +18,34 @@ static void add_cut(GArray *cuts, const Token *first, const Token *last, const S
     g_array_append_vals(cuts, &(Cut){first->text, token_end(last), header}, 1);
 }
 
+static int by_place(const void *a, const void *b)
+{
+    const char *left = ((const Token *)a)->text, *right = ((const Token *)b)->text;
+    return (left > right) - (left < right);
+}
+
+// Its directives stay, as they do for NVRTC: a kernel further down may use a macro that main() defines.
+static void cut_declaration(GArray *cuts, const Outline *outline, const Declaration *declaration)
+{
+    const Token *tokens = (Token *)outline->tokens->data, *last = &outline->code[declaration->last];
+    const Token *first =
+        bsearch(&outline->code[declaration->first], tokens, outline->tokens->len, sizeof(Token), by_place);
+    for (const Token *token = first; token->text < last->text; token++) {
+        if (!token->starts_directive || token_is_any(token + 1, "pragma include"))
+            continue;
+        if (first < token)
+            add_cut(cuts, first, token - 1, NULL);
+        token = directive_end(token);
+        first = token + 1;
+    }
+    add_cut(cuts, first, last, NULL);
+}
+
 static void cut_host_code(GArray *cuts, const Outline *outline, const GPtrArray *declarations)
 {
     EACH (Declaration, declaration, declarations) {
         if (declaration->side == SIDE_HOST)
-            add_cut(cuts, &outline->code[declaration->first], &outline->code[declaration->last], NULL);
+            cut_declaration(cuts, outline, declaration);
         else
             cut_host_code(cuts, outline, declaration->members);
     }
@@ -36,7 +59,7 @@ static void cut_directives(const Writer *writer, GArray *cuts, const SourceFile 
         const SourceFile *header =
             token_is(hash + 1, "include") ? g_hash_table_lookup(file->headers, hash[2].text) : NULL;
         if (header || (token_is(hash + 1, "pragma") && token_is(hash + 2, "once")) ||
-            (token_is(hash + 1, "define") && token_lookup(writer->defined, hash + 2)))
+            (is_define(hash) && token_lookup(writer->defined, hash + 2)))
             add_cut(cuts, hash, directive_end(hash), header);
     }
 }
@@ -91,19 +114,14 @@ static void write_file(const Writer *writer, const SourceFile *file)
 
 void export_source(const ExportInput *input, GString *out)
 {
-    g_autoptr(GHashTable) defined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) defined = names_new();
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
-    EACH (char, option, input->options->language) {
-        g_auto(GStrv) parts = g_strsplit(option, "=", 3);
-        if (g_str_equal(parts[0], "--define-macro"))
-            g_string_append_printf(out, "#define %s %s\n", parts[1], parts[2] ? parts[2] : "1");
-        else if (g_str_equal(parts[0], "--undefine-macro"))
-            g_string_append_printf(out, "#undef %s\n", parts[1]);
-    }
+    compile_options_write_macros(input->options, out);
     for (GStrv setting = input->request->settings; setting && *setting; setting++) {
         g_autofree char *option = g_strconcat("--define-macro=", *setting, NULL);
         if (g_ptr_array_find_with_equal_func(input->options->language, option, g_str_equal, NULL))
             g_hash_table_add(defined, g_strndup(*setting, strcspn(*setting, "=")));
     }
+    g_string_append(out, input->unit->legacy_names);
     write_file(&(Writer){out, !input->schedule, defined, written}, input->unit->source);
 }

@@ -5,14 +5,10 @@ enum { SHARED_WITHOUT_ASKING = 48 << 10 };
 
 typedef struct {
     Exporter *exporter;
-    GHashTable *events;  // a plan's name for an event, or an array of them, to the program's
-    const char *verdict; // the variable that expects report to; NULL if there are none
+    GHashTable *events;   // a plan's name for an event, or an array of them, to the program's
+    GHashTable *heaviest; // from a launch line to its action with the most dynamic shared memory
+    const char *verdict;  // the variable that expects report to; NULL if there are none
 } Writer;
-
-static void bind(Exporter *exporter, Binding binding)
-{
-    g_array_append_val(exporter->scope.bindings, binding);
-}
 
 static const char *stream_of(Exporter *exporter, const Step *step)
 {
@@ -55,7 +51,7 @@ static void write_buffer(Exporter *exporter, const Step *step)
     const char *name = buffer->name, *type = buffer->type->name, *bytes = export_bytes(exporter, buffer);
     export_line(exporter, "%s", "");
     if (!buffer->variable) {
-        bind(exporter, (Binding){name, BINDING_BUFFER, .buffer = buffer});
+        scope_bind(&exporter->scope, (Binding){name, BINDING_BUFFER, .buffer = buffer});
         if (buffer->memory == BUFFER_PAGEABLE) {
             export_line(exporter, "auto *%s = new %s[size_t(%s)];", name, type,
                         export_count(exporter, buffer));
@@ -100,23 +96,19 @@ static void write_streams(Exporter *exporter, const Step *step)
         export_line(exporter, "cudaStream_t %s;", step->name.text);
     for_streams(exporter, step, step->nonblocking ? "cudaStreamCreateWithFlags(&" : "cudaStreamCreate(&",
                 step->nonblocking ? ", cudaStreamNonBlocking)" : ")");
-    bind(exporter, (Binding){step->name.text, .kind = BINDING_STREAM});
+    scope_bind(&exporter->scope, (Binding){step->name.text, .kind = BINDING_STREAM});
 }
 
-// The kernel that the line launches, and the most dynamic shared memory that it gives it. NULL if it never
-// runs.
-static const KernelInfo *launched_by(const ExportInput *input, const Step *step, int64_t *shared)
+static GHashTable *heaviest_launches(const Schedule *schedule)
 {
-    const KernelInfo *kernel = NULL;
-    for (guint i = 0; i < input->schedule->actions->len; i++) {
-        const Action *action = &g_array_index(input->schedule->actions, Action, i);
-        if (action->step != step)
-            continue;
-        kernel =
-            input->kernels->pdata[(int)g_array_index(input->routine_kernels, double, action->routine->index)];
-        *shared = MAX(*shared, action->shared);
+    GHashTable *heaviest = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < schedule->actions->len; i++) {
+        Action *action = &g_array_index(schedule->actions, Action, i);
+        const Action *earlier = g_hash_table_lookup(heaviest, action->step);
+        if (action->step->kind == STEP_LAUNCH && (!earlier || action->shared >= earlier->shared))
+            g_hash_table_insert(heaviest, (void *)action->step, action);
     }
-    return kernel;
+    return heaviest;
 }
 
 static bool launch_uses(const Exporter *exporter, const Step *step, const char *name)
@@ -128,10 +120,15 @@ static bool launch_uses(const Exporter *exporter, const Step *step, const char *
     return false;
 }
 
-static void write_launch(Exporter *exporter, const Step *step)
+// `heaviest` is NULL for a line that never runs.
+static void write_launch(Exporter *exporter, const Step *step, const Action *heaviest)
 {
-    int64_t most_shared = 0;
-    const KernelInfo *info = launched_by(exporter->input, step, &most_shared);
+    const ExportInput *input = exporter->input;
+    int64_t most_shared = heaviest ? heaviest->shared : 0;
+    const KernelInfo *info =
+        heaviest ? input->kernels
+                       ->pdata[(int)g_array_index(input->routine_kernels, double, heaviest->routine->index)]
+                 : NULL;
     const char *base = export_format(exporter, "%.*s", (int)strcspn(step->name.text, "<: "), step->name.text);
     const char *scope = scope_find(&exporter->scope, base) ? "::" : "";
     const char *kernel = export_format(exporter, "%s%s", scope, step->name.text);
@@ -253,11 +250,11 @@ static void write_repeat(const Writer *writer, const Step *step, int index)
         export_line(exporter, "for (int %s = 0; %s < %s; %s++) {", counter, counter, rounds, counter);
     guint outer_names = exporter->scope.bindings->len;
     int64_t last = (int64_t)number_as_real(export_value(exporter, step->value.expression)) - 1;
-    bind(exporter, (Binding){counter, BINDING_NUMBER, .number.integer = MAX(last, 0)});
+    scope_bind(&exporter->scope, (Binding){counter, BINDING_NUMBER, .number.integer = MAX(last, 0)});
     exporter->depth++;
     write_steps(writer, index + 1, step->partner);
     exporter->depth--;
-    g_array_set_size(exporter->scope.bindings, outer_names);
+    scope_keep(&exporter->scope, outer_names);
     export_line(exporter, is_unrolled ? "});" : "}");
 }
 
@@ -266,7 +263,7 @@ static void write_let(Exporter *exporter, const Step *step)
     Number number = export_value(exporter, step->value.expression);
     export_line(exporter, "const %s %s = %s;", export_number_type(number), step->name.text,
                 export_number(exporter, &step->value));
-    bind(exporter, (Binding){step->name.text, BINDING_NUMBER, .number = number});
+    scope_bind(&exporter->scope, (Binding){step->name.text, BINDING_NUMBER, .number = number});
 }
 
 static void write_step(const Writer *writer, const Step *step)
@@ -276,7 +273,7 @@ static void write_step(const Writer *writer, const Step *step)
     case STEP_LET: write_let(exporter, step); break;
     case STEP_BUFFER: write_buffer(exporter, step); break;
     case STEP_STREAM: write_streams(exporter, step); break;
-    case STEP_LAUNCH: write_launch(exporter, step); break;
+    case STEP_LAUNCH: write_launch(exporter, step, g_hash_table_lookup(writer->heaviest, step)); break;
     case STEP_COPY:
     case STEP_MEMSET: write_transfer(exporter, step); break;
     case STEP_RECORD:
@@ -387,14 +384,15 @@ static void write_ending(const Writer *writer)
 void export_steps(Exporter *exporter)
 {
     g_autoptr(GHashTable) events = g_hash_table_new(g_str_hash, g_str_equal);
-    Writer writer = {exporter, events, NULL};
+    g_autoptr(GHashTable) heaviest = heaviest_launches(exporter->input->schedule);
+    Writer writer = {exporter, events, heaviest, NULL};
     declare_events(&writer);
     EACH (PlanBuffer, buffer, exporter->input->schedule->buffers) {
         if (!buffer->variable)
             continue;
         export_line(exporter, "auto &%s = %s(::%s);", buffer->name, export_helper(exporter, "on_device"),
                     buffer->variable->qualified_name);
-        bind(exporter, (Binding){buffer->name, BINDING_BUFFER, .buffer = buffer});
+        scope_bind(&exporter->scope, (Binding){buffer->name, BINDING_BUFFER, .buffer = buffer});
     }
     write_steps(&writer, 0, (int)exporter->input->plan->steps->len);
     write_ending(&writer);

@@ -1,6 +1,7 @@
 // The kernels of fills and expects: a thread for each element, with the plan's names as parameters.
 #include "runtime/export/exporter.h"
 #include "runtime/plan/routine_abi.h"
+#include "runtime/source/routines.h"
 
 typedef struct {
     Exporter *exporter;
@@ -25,14 +26,16 @@ static const char *with_macros(Exporter *exporter, const char *code)
 {
     GString *reached = g_string_new(code);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (gsize before = 0; before < reached->len;) {
+    g_autoptr(GHashTable) names = names_new();
+    for (gsize before = 0;
+         before < reached->len && has_macro_in(exporter->input->unit, reached->str + before);) {
+        names_add_text(names, reached->str + before);
         before = reached->len;
         EACH (SourceFile, file, exporter->input->unit->files) {
             for (const Token *hash = (Token *)file->outline->tokens->data; hash->kind != TOKEN_END; hash++) {
-                if (!hash->starts_directive || !token_is(hash + 1, "define"))
+                if (!is_define(hash))
                     continue;
-                g_autofree char *name = token_dup(hash + 2);
-                if (!code_mentions(reached->str, name) || !g_hash_table_add(seen, (void *)hash))
+                if (!token_lookup(names, hash + 2) || !g_hash_table_add(seen, (void *)hash))
                     continue;
                 for (const Token *token = hash + 3; token->in_directive && !token->starts_directive; token++)
                     g_string_append_printf(reached, " %.*s", token->length, token->text);
@@ -71,9 +74,12 @@ static bool add_inputs(const Kernel *kernel)
 {
     const Scope *scope = &kernel->exporter->scope;
     bool reads = false;
-    for (guint i = 0; i < scope->bindings->len; i++) {
-        const Binding *binding = &g_array_index(scope->bindings, Binding, i);
-        if (!code_mentions(kernel->reached, binding->name) || g_str_equal(binding->name, "i"))
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) tokens = lex_code(kernel->reached, strlen(kernel->reached));
+    for (guint i = 0; i < tokens->len; i++) {
+        g_autofree char *name = token_dup(&g_array_index(tokens, Token, i));
+        Binding *binding = is_free_name((Token *)tokens->data, i) ? scope_find(scope, name) : NULL;
+        if (!binding || g_str_equal(name, "i") || !g_hash_table_add(seen, binding))
             continue;
         reads = reads || binding->buffer;
         if (binding->kind == BINDING_NUMBER)

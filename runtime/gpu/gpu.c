@@ -6,8 +6,7 @@
 #include "runtime/gpu/memory.h"
 #include "runtime/gpu/services.h"
 #include "runtime/gpu/texture.h"
-
-enum { BYTES_PER_PRINTF = 256 };
+#include "runtime/ops/printing.h"
 
 static CUcontext context;
 static GHashTable *prepared; // from each kernel that is ready to launch to its module
@@ -170,7 +169,7 @@ Device *gpu_open(int number, const GpuInfo *info, GError **error)
     if (!driver_succeeded(driver.cuDevicePrimaryCtxRetain(&context, gpu), "the GPU is not available", error))
         return NULL;
     driver.cuCtxSetCurrent(context);
-    driver.cuCtxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, (size_t)GPU_PRINTF_CALLS * BYTES_PER_PRINTF);
+    driver.cuCtxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, (size_t)FEW_PRINTF_CALLS * BYTES_PER_PRINTF);
     prepared = g_hash_table_new(NULL, NULL);
     int reads_pageable = 0;
     driver.cuDeviceGetAttribute(&reads_pageable, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, gpu);

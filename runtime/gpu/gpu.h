@@ -3,10 +3,6 @@
 
 #include "runtime/ops/device.h"
 
-// What the driver's buffer is set to hold between waits. Past that, threads stall for a second and overwrite
-// the oldest. Room for a million would add 130 ms to each program that prints.
-enum { GPU_PRINTF_CALLS = 1 << 17 };
-
 typedef struct GpuInfo {
     int count;          // of GPUs that the driver shows
     int driver_version; // the newest CUDA that it supports: 13000 for 13.0

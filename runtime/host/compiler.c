@@ -2,21 +2,26 @@
 
 #include <glib/gstdio.h>
 #include <unistd.h>
+#include <utime.h>
 
 #include "runtime/compile/temporary.h"
 #include "runtime/compile/toolkit.h"
 #include "runtime/embedded.h"
+#include "runtime/host/stamps.h"
 
 #define OWN_HEADERS "runtime/cudart/include/"
+#define STAMPS_SUFFIX ".stamps"
+#define DEPENDENCIES "program.d"
 #define PRECOMPILED_BYTES (INT64_C(1) << 30)
 
-enum { PRECOMPILED_FILES = 64 };
+enum { PRECOMPILED_FILES = 128 };
 
 typedef struct {
     const CompileJob *job;
     const Toolkit *toolkit;
     char *folder, *program;
-    GString *log;
+    GString *log, *stamps;
+    bool has_common_header; // precompiled, where the whole prelude is not
 } Work;
 
 char *host_compiler_path(CompileTool tool)
@@ -24,6 +29,27 @@ char *host_compiler_path(CompileTool tool)
     if (tool == TOOL_DISASSEMBLER)
         return toolkit_program(toolkit_find(NULL), "nvdisasm");
     return tool == TOOL_NVCC ? toolkit_program(toolkit_find(NULL), "nvcc") : g_find_program_in_path("g++");
+}
+
+static void add_program(GString *identity, CompileTool tool)
+{
+    g_autofree char *program = host_compiler_path(tool);
+    stamps_add_file(identity, program ? program : "");
+}
+
+char *host_compiler_identity(CompileTool tool)
+{
+    static const char *const variables[] = {
+        "CPATH",           "CPLUS_INCLUDE_PATH", "LIBRARY_PATH",       "COMPILER_PATH",
+        "GCC_EXEC_PREFIX", "NVCC_CCBIN",         "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
+    GString *identity = g_string_new(NULL);
+    g_string_printf(identity, "%d ", tool);
+    add_program(identity, tool);
+    if (tool == TOOL_NVCC)
+        add_program(identity, TOOL_HOST);
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+        g_string_append_printf(identity, "%s\n", g_getenv(variables[i]) ? g_getenv(variables[i]) : "");
+    return g_string_free(identity, FALSE);
 }
 
 // What it prints goes to `printed` if that is given, and all else to the log.
@@ -81,26 +107,24 @@ static GStrvBuilder *begin_command(const Work *work)
     GStrvBuilder *command = g_strv_builder_new();
     g_strv_builder_add(command, work->program);
     g_strv_builder_addv(command, (const char **)work->job->options);
-    g_strv_builder_add(command, "-I.");
+    g_strv_builder_add_many(command, "-I.", "-MD", "-MF", DEPENDENCIES, NULL);
     if (work->job->tool == TOOL_NVCC)
         return command;
     for (GStrv folder = work->toolkit->include_folders; *folder; folder++)
         g_strv_builder_add_many(command, "-isystem", *folder, NULL);
     g_strv_builder_add_many(command, "-fPIC", "-g1", "-w", "-pipe", "-pthread", "-fmax-errors=20",
-                            "-fno-diagnostics-show-caret", "-fdiagnostics-color=never", NULL);
+                            "-fno-diagnostics-show-caret", "-fdiagnostics-color=never",
+                            "-ftrack-macro-expansion=0", NULL);
     return command;
 }
 
-static char *precompiled_path(const Work *work)
+static char *precompiled_path(const Work *work, const char *prelude)
 {
-    g_autoptr(GString) identity = g_string_new(work->job->prelude);
+    g_autoptr(GString) identity = g_string_new(prelude);
     g_autofree char *options = g_strjoinv(" ", work->job->options);
     g_autofree char *toolkit = toolkit_identity(work->toolkit);
-    GStatBuf compiler = {0}, headers = {0};
-    g_stat(work->program, &compiler);
-    g_stat("/usr/include", &headers);
-    g_string_append_printf(identity, "%s %s %s %ld %ld", options, toolkit, work->program,
-                           (long)compiler.st_mtime, (long)headers.st_mtime);
+    g_autofree char *compiler = host_compiler_identity(TOOL_HOST);
+    g_string_append_printf(identity, "%s %s %s", options, toolkit, compiler);
     for (const EmbeddedFile *file = embedded_files; file->path; file++)
         if (g_str_has_prefix(file->path, OWN_HEADERS))
             g_string_append(identity, file->text);
@@ -108,41 +132,73 @@ static char *precompiled_path(const Work *work)
     return g_build_filename(g_get_user_cache_dir(), "warpbox", "precompiled", name, NULL);
 }
 
-static void precompile(Work *work, const char *path)
+static void stamp_dependencies(const Work *work, GString *stamps)
+{
+    g_autoptr(GBytes) rule = read_file(work, DEPENDENCIES, 1);
+    if (g_bytes_get_size(rule))
+        stamps_add_rule(stamps, g_bytes_get_data(rule, NULL), work->folder);
+}
+
+static void write_private(const char *path, const char *text)
+{
+    g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
+}
+
+static void precompile(Work *work, const char *path, const char *stamps_path)
 {
     g_autofree char *partial = g_strdup_printf("%s.%d", path, getpid());
     g_autoptr(GStrvBuilder) command = begin_command(work);
+    g_autoptr(GString) stamps = g_string_new(NULL);
     g_strv_builder_add_many(command, "-x", "c++-header", "prelude.h", "-o", partial, NULL);
-    if (!run_tool(work, command, NULL) || g_rename(partial, path) != 0)
-        g_unlink(partial);
+    if (run_tool(work, command, NULL) && g_chmod(partial, 0600) == 0 && g_rename(partial, path) == 0) {
+        stamp_dependencies(work, stamps);
+        write_private(stamps_path, stamps->str);
+    }
+    g_unlink(partial);
     g_string_truncate(work->log, 0); // the compile itself will say what is wrong
-    g_autofree char *folder = g_path_get_dirname(path);
-    sweep_folder(folder, PRECOMPILED_BYTES, PRECOMPILED_FILES);
 }
 
-// A header takes longer to precompile than to read once, so the first compile only leaves an empty file
-// to say that it was wanted. Returns the path of the one that g++ will find, or NULL.
+// Puts it where g++ looks for that header's, if it has been made and none of its files has changed since,
+// which g++ would not notice.
+static bool link_precompiled(Work *work, const char *path, const char *name)
+{
+    g_autofree char *stamps = NULL;
+    g_autofree char *stamps_path = g_strconcat(path, STAMPS_SUFFIX, NULL);
+    g_autofree char *beside = g_build_filename(work->folder, name, NULL);
+    if (!g_file_get_contents(stamps_path, &stamps, NULL, NULL) || !*stamps || !stamps_hold(stamps) ||
+        g_utime(path, NULL) != 0 || g_utime(stamps_path, NULL) != 0 || symlink(path, beside) != 0)
+        return false;
+    g_string_append(work->stamps, stamps);
+    return true;
+}
+
+// A header takes longer to precompile than to read once, so a first compile that is waited for only leaves
+// empty stamps to say that it was wanted. Returns the path of the one that g++ will find, or NULL.
 static char *offer_precompiled(Work *work)
 {
-    g_autofree char *path = precompiled_path(work);
+    g_autofree char *path = precompiled_path(work, work->job->prelude);
+    if (link_precompiled(work, path, "prelude.h.gch"))
+        return g_steal_pointer(&path);
+    g_autofree char *common = precompiled_path(work, HOST_PRELUDE);
+    g_autofree char *stamps_path = g_strconcat(path, STAMPS_SUFFIX, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
-    GStatBuf status;
     g_mkdir_with_parents(folder, 0700);
-    if (g_stat(path, &status) != 0)
-        g_file_set_contents_full(path, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
-    else if (status.st_size == 0 && work->job->precompile)
-        precompile(work, path);
-    g_autofree char *beside = g_build_filename(work->folder, "prelude.h.gch", NULL);
-    bool usable = g_stat(path, &status) == 0 && status.st_size > 0 && g_utime(path, NULL) == 0 &&
-                  symlink(path, beside) == 0;
-    return usable ? g_steal_pointer(&path) : NULL;
+    if (!g_file_test(stamps_path, G_FILE_TEST_EXISTS) && work->job->tool != TOOL_HOST_HEADER)
+        write_private(stamps_path, "");
+    else if (work->job->precompile)
+        precompile(work, path, stamps_path);
+    sweep_folder(folder, PRECOMPILED_BYTES, PRECOMPILED_FILES);
+    if (link_precompiled(work, path, "prelude.h.gch"))
+        return g_steal_pointer(&path);
+    work->has_common_header = link_precompiled(work, common, "warpbox_host.h.gch");
+    return work->has_common_header ? g_steal_pointer(&common) : NULL;
 }
 
 static void add_libraries(const Work *work, GStrvBuilder *command)
 {
     g_autofree char *folder = g_path_get_dirname(work->toolkit->nvrtc);
     g_strv_builder_add_many(command, "-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder, "-Xlinker",
-                            "--as-needed", NULL);
+                            "--as-needed", "-Xlinker", "--trace", NULL);
     // The program's own `read` or `index` must be the one that it calls, as it would be in an executable.
     g_strv_builder_add_many(command, "-Xlinker", "-Bsymbolic", "-shared", "-o", "program.so", NULL);
     for (GStrv library = work->job->names; library && *library; library++)
@@ -152,6 +208,9 @@ static void add_libraries(const Work *work, GStrvBuilder *command)
 static bool build(Work *work)
 {
     g_autoptr(GStrvBuilder) command = begin_command(work);
+    // g++ takes a precompiled header only for the first file that it is told to include.
+    if (work->has_common_header)
+        g_strv_builder_add_many(command, "-include", "warpbox_host.h", NULL);
     g_strv_builder_add_many(command, "-include", "prelude.h", NULL);
     if (work->job->tool == TOOL_NVCC)
         g_strv_builder_add_many(command, "-Xcompiler", "-fPIC,-g1,-w,-fno-diagnostics-show-caret", "-cudart",
@@ -160,7 +219,11 @@ static bool build(Work *work)
     else
         g_strv_builder_add_many(command, "-x", "c++", "program.cu", "-x", "none", NULL);
     add_libraries(work, command);
-    return run_tool(work, command, NULL);
+    g_autofree char *linked = NULL;
+    bool built = run_tool(work, command, &linked);
+    stamps_add_lines(work->stamps, linked ? linked : "", work->folder);
+    stamp_dependencies(work, work->stamps);
+    return built;
 }
 
 static int by_address(const void *a, const void *b)
@@ -226,8 +289,12 @@ CompileResult *host_compile(const CompileJob *job)
 {
     g_autofree char *folder = temporary_folder_new();
     g_autofree char *program = host_compiler_path(job->tool);
-    Work work = {job, toolkit_find(NULL), folder, program,
-                 g_string_new(folder ? "" : "There is no room for a temporary folder.")};
+    Work work = {job,
+                 toolkit_find(NULL),
+                 folder,
+                 program,
+                 g_string_new(folder ? "" : "There is no room for a temporary folder."),
+                 .stamps = g_string_new(NULL)};
     CompileResult *result = g_new0(CompileResult, 1);
     result->succeeded =
         folder && program &&
@@ -239,7 +306,19 @@ CompileResult *host_compile(const CompileJob *job)
     result->ptx = has_output ? read_file(&work, "program*.ptx", 1) : g_bytes_new("", 0);
     result->cubin = has_output ? read_file(&work, "program*.cubin", 0) : g_bytes_new("", 0);
     result->log = g_string_free(work.log, FALSE);
+    result->stamps = g_string_free(work.stamps, FALSE);
     if (folder)
         temporary_folder_remove(folder);
     return result;
+}
+
+CompileJob *host_common_header_job(void)
+{
+    CompileJob *job = compile_job_new();
+    job->tool = TOOL_HOST_HEADER;
+    job->name = g_strdup("");
+    job->options = g_new0(char *, 1);
+    job->prelude = g_strdup(HOST_PRELUDE);
+    job->precompile = true;
+    return job;
 }

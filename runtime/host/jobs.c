@@ -88,9 +88,7 @@ CompileJob *program_host_job(const Build *build, CompileTool tool)
     HostText text = host_text(build->unit, build->overridden, tool != TOOL_NVCC);
     job->tool = tool;
     job->name = g_strdup(build->source_name);
-    job->prelude =
-        g_strconcat("#include <warpbox_host.h>\n",
-                    build->unit->legacy_prelude ? build->unit->legacy_prelude : "", text.prelude, NULL);
+    job->prelude = g_strconcat(HOST_PRELUDE, build->unit->legacy_prelude, text.prelude, NULL);
     job->precompile = build->request->once || tool == TOOL_HOST_HEADER;
     job->options = host_options(build, tool);
     for (guint i = 0; i < text.texts->len && tool != TOOL_HOST_HEADER; i++) {
@@ -128,6 +126,12 @@ GPtrArray *program_stubs(GBytes *library)
     GPtrArray *stubs = g_ptr_array_new_with_free_func((GDestroyNotify)stub_free);
     g_autoptr(GArray) symbols = elf_symbols(library);
     g_autofree char *ending = g_strdup_printf("E%zu" KERNEL_MARKER, strlen(KERNEL_MARKER));
+    g_autoptr(GHashTable) functions = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < symbols->len; i++) {
+        ElfSymbol *function = &g_array_index(symbols, ElfSymbol, i);
+        if (function->kind == SYMBOL_FUNCTION)
+            g_hash_table_insert(functions, (char *)function->name, function);
+    }
     for (guint i = 0; i < symbols->len; i++) {
         const ElfSymbol *marker = &g_array_index(symbols, ElfSymbol, i);
         if (!g_str_has_prefix(marker->name, "_ZZ") || !g_str_has_suffix(marker->name, ending))
@@ -135,12 +139,9 @@ GPtrArray *program_stubs(GBytes *library)
         g_autofree char *mangled =
             g_strdup_printf("_Z%.*s", (int)(strlen(marker->name) - strlen(ending) - 3), marker->name + 3);
         Stub stub = {symbol_signature(mangled), marker->offset, 0};
-        for (guint k = 0; k < symbols->len; k++) {
-            const ElfSymbol *function = &g_array_index(symbols, ElfSymbol, k);
-            if (function->kind == SYMBOL_FUNCTION &&
-                (g_str_equal(function->name, mangled) || g_str_equal(function->name, stub.signature)))
-                stub.function = function->offset;
-        }
+        const ElfSymbol *function = g_hash_table_lookup(functions, mangled);
+        if (function || (function = g_hash_table_lookup(functions, stub.signature)))
+            stub.function = function->offset;
         g_ptr_array_add(stubs, g_memdup2(&stub, sizeof stub));
     }
     return stubs;
@@ -162,11 +163,17 @@ static int first_line_with(const Unit *unit, const char *symbol)
     return at < 0 ? 0 : outline->code[at].line;
 }
 
+static int by_line(const void *a, const void *b)
+{
+    return (*(Finding *const *)a)->line - (*(Finding *const *)b)->line;
+}
+
 bool program_check_needs(const Build *build, GPtrArray *findings)
 {
     g_autoptr(GArray) symbols = elf_symbols(host_result(build)->library);
     const char *used_library = NULL;
     int library_line = 0;
+    g_autoptr(GPtrArray) lacking = findings_new();
     for (guint i = 0; i < symbols->len; i++) {
         const ElfSymbol *symbol = &g_array_index(symbols, ElfSymbol, i);
         g_autofree char *name =
@@ -181,11 +188,14 @@ bool program_check_needs(const Build *build, GPtrArray *findings)
             }
         }
         if (name && findings && g_regex_match_simple("^(__)?cu(da)?[A-Z]", name, 0, 0) && !cudart_has(name))
-            finding_add(findings, SEVERITY_ERROR, "unsupported", first_line_with(build->unit, name),
+            finding_add(lacking, SEVERITY_ERROR, "unsupported", first_line_with(build->unit, name),
                         "warpbox does not have %s, so it cannot run this program. Build it with nvcc, or do "
                         "without that call.",
                         name);
     }
+    g_ptr_array_sort(lacking, by_line);
+    if (findings)
+        g_ptr_array_extend_and_steal(findings, g_steal_pointer(&lacking));
     if (used_library && findings && build->on_cpu)
         finding_add(findings, SEVERITY_ERROR, "unsupported", library_line,
                     "The %s library runs only on a GPU, and this is the CPU device.", used_library);
@@ -205,30 +215,25 @@ static void add_symbol(ProgramJob *job, uint64_t offset, const char *symbol, con
 }
 
 // int64_t is `long` to the C++ compiler and `long long` to NVRTC.
-static bool is_same_kernel(const char *a, const char *b)
+static char *with_one_long(const char *signature)
 {
-    g_autoptr(GString) left = g_string_new(a);
-    g_autoptr(GString) right = g_string_new(b);
-    g_string_replace(left, "long long", "long", 0);
-    g_string_replace(right, "long long", "long", 0);
-    return g_string_equal(left, right);
-}
-
-static const KernelInfo *kernel_of(const Build *build, const Stub *stub)
-{
-    const KernelInfo *alike = NULL;
-    EACH (KernelInfo, kernel, build->report->kernels) {
-        if (g_str_equal(kernel->signature, stub->signature))
-            return kernel;
-        alike = is_same_kernel(kernel->signature, stub->signature) ? kernel : alike;
-    }
-    return alike;
+    GString *text = g_string_new(signature);
+    g_string_replace(text, "long long", "long", 0);
+    return g_string_free(text, FALSE);
 }
 
 static void add_symbols(const Build *build, ProgramJob *job)
 {
+    g_autoptr(GHashTable) exact = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) alike = names_new();
+    EACH (KernelInfo, kernel, build->report->kernels) {
+        g_hash_table_insert(exact, kernel->signature, kernel);
+        g_hash_table_insert(alike, with_one_long(kernel->signature), kernel);
+    }
     EACH (Stub, stub, build->program->stubs) {
-        const KernelInfo *kernel = kernel_of(build, stub);
+        g_autofree char *loose = with_one_long(stub->signature);
+        const KernelInfo *kernel = g_hash_table_lookup(exact, stub->signature);
+        kernel = kernel ? kernel : g_hash_table_lookup(alike, loose);
         if (kernel)
             add_symbol(job, stub->marker, kernel->symbol, NULL, 0);
         if (kernel && stub->function)

@@ -5,6 +5,7 @@
 #include "runtime/host/compiler.h"
 #include "runtime/host/shed.h"
 #include "runtime/repair/trial.h"
+#include "runtime/source/device_headers.h"
 #include "runtime/source/host_text.h"
 
 ProgramBuild *program_build_new(void)
@@ -60,6 +61,13 @@ static bool is_plain_slip(const GPtrArray *findings)
     return false;
 }
 
+// A name may be missing only because its declaration was shed, or is in a header that NVRTC is not given.
+static bool is_surely_the_sources_fault(const Build *build)
+{
+    return !build->program->splits && is_plain_slip(build->program->split_findings) &&
+           (build->kernels.compiled->result->succeeded || !device_lacks_a_library(build->unit));
+}
+
 static void name_instances(Build *build)
 {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
@@ -95,12 +103,6 @@ static bool advance_split(Build *build, CompileService compile)
     return true;
 }
 
-static void forget_module(Module *module)
-{
-    module_clear(module);
-    *module = (Module){0};
-}
-
 // Returns whether the source is to be split anew, with less in the half that failed.
 static bool split_again(Build *build)
 {
@@ -110,9 +112,9 @@ static bool split_again(Build *build)
         !shed_declarations(build->unit, program->split_findings, !build->kernels.compiled->result->succeeded))
         return false;
     program->splits++;
-    forget_module(&program->host);
-    forget_module(&build->kernels);
-    forget_module(&build->checked);
+    module_clear(&program->host);
+    module_clear(&build->kernels);
+    module_clear(&build->checked);
     g_array_set_size(program->source_lines, 0);
     g_clear_pointer(&program->stubs, g_ptr_array_unref);
     g_clear_pointer(&build->instances, g_strfreev);
@@ -158,8 +160,7 @@ static bool conclude(Build *build, GPtrArray *findings, CompileService compile)
         return false;
     if (!findings_have_error(findings))
         program_check_needs(build, findings);
-    while (findings->len)
-        g_ptr_array_add(report->findings, g_ptr_array_steal_index(findings, 0));
+    build_take_findings(build, findings);
     build_set_status(build);
     return true;
 }
@@ -224,7 +225,7 @@ bool program_advance(Build *build, CompileService compile)
         if (!advance_split(build, compile))
             return false;
     } while (split_again(build));
-    if (findings_have_error(program->split_findings) && !is_plain_slip(program->split_findings) &&
+    if (findings_have_error(program->split_findings) && !is_surely_the_sources_fault(build) &&
         !repair_explains(build, program->split_findings) && has_tool(TOOL_NVCC)) {
         program->nvcc_reason = "what cannot be split";
         return advance_whole(build, compile);

@@ -44,9 +44,15 @@ bool shed_declarations(Unit *unit, const GPtrArray *findings, bool from_device)
     const Outline *outline = unit->source->outline;
     bool any_went = false;
     EACH (Declaration, declaration, outline->declarations) {
+        // What a macro declares is not known, but one with __device__ alone in it is hardly for the host.
+        int flags =
+            GPOINTER_TO_INT(token_lookup(unit->vocabulary.macros, &outline->code[declaration->first]));
+        bool may_go =
+            declaration->shape == SHAPE_MACRO
+                ? !from_device && (flags & (MACRO_DEVICE | MACRO_HOST | MACRO_KERNEL)) == MACRO_DEVICE
+                : declaration->shape != SHAPE_UNKNOWN;
         bool is_shared = (declaration->side == SIDE_BOTH || declaration->side == SIDE_CONSTEXPR) &&
-                         !declaration->is_device_only && declaration->shape != SHAPE_UNKNOWN &&
-                         declaration->shape != SHAPE_MACRO;
+                         !declaration->is_device_only && may_go;
         if (!is_shared || !has_error_within(outline, declaration, findings) ||
             is_needed(outline, declaration, from_device))
             continue;

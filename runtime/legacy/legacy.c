@@ -5,10 +5,7 @@
 static const char *own_text(const char *name)
 {
     g_autofree char *path = g_strconcat("runtime/legacy/include/", name, NULL);
-    const EmbeddedFile *file = embedded_files;
-    while (file->path && !g_str_equal(file->path, path))
-        file++;
-    return file->text;
+    return embedded_text(path);
 }
 
 #define CUTIL_NOTE                                                                                      \
@@ -32,7 +29,7 @@ StandIn legacy_header(const char *name)
         {"helper_(functions|timer|string)\\.h", "helper_functions.h", SAMPLES_NOTE},
         {"book\\.h", "book.h", BOOK_NOTE},
         {"\\.\\./common/common\\.h", "common.h", BOOK_NOTE},
-        {"(stdafx|pch|conio)\\.h", "conio.h",
+        {"(stdafx|pch|conio|tchar)\\.h", "conio.h",
          "This header belongs to Visual Studio, so a small one of warpbox's stands in. Elsewhere, leave it "
          "out."},
     };
@@ -101,41 +98,47 @@ static bool needs_help(const Unit *unit, const OldName *old)
     }
 }
 
-static void help_with(const OldName *old, int line, GString *prelude, GPtrArray *notes)
+typedef struct {
+    GString *renames, *switches; // macros for old names, and for the parts of old_cuda.h
+    bool has_warp_calls;
+} Help;
+
+static void help_with(const OldName *old, int line, Help *help, GPtrArray *notes)
 {
     switch (old->kind) {
     case OLD_CALL:
-        g_string_append_printf(prelude, "#define %s %s\n", old->name, old->today);
+        g_string_append_printf(help->renames, "#define %s %s\n", old->name, old->today);
         finding_add(notes, SEVERITY_NOTE, "legacy", line, "%s is gone from CUDA 13. Today it is %s.",
                     old->name, old->today);
         break;
     case OLD_WARP_CALL:
-        g_string_append_printf(prelude, "#define %s warpbox%s\n#define WARPBOX_OLD_WARP_CALLS\n", old->name,
-                               old->name + 1);
+        g_string_append_printf(help->renames, "#define %s warpbox%s\n", old->name, old->name + 1);
+        help->has_warp_calls = true;
         finding_add(notes, SEVERITY_NOTE, "legacy", line,
                     "%s does not compile for sm_70 and later, so it runs as %s_sync over the active lanes. "
                     "Today, name the lanes: %s_sync(0xffffffff, ...).",
                     old->name, old->name, old->name);
         break;
     case OLD_FIELD:
-        g_string_append(prelude, "#define WARPBOX_OLD_FIELDS\n");
+        g_string_append(help->switches, "#define WARPBOX_OLD_FIELDS\n");
         finding_add(
             notes, SEVERITY_NOTE, "legacy", line,
             "%s is gone from CUDA 13's cudaDeviceProp. Today, ask cudaDeviceGetAttribute for cudaDevAttr%s.",
             old->name, old->today);
         break;
     case OLD_FORM:
-        g_string_append(prelude, "#define WARPBOX_OLD_FORMS\n");
+        g_string_append(help->switches, "#define WARPBOX_OLD_FORMS\n");
         finding_add(notes, SEVERITY_NOTE, "legacy", line,
                     "From CUDA 13 on, %s takes a cudaMemLocation in place of a device's number.", old->name);
         break;
-    case OLD_TEXTURE: g_string_append(prelude, "#define WARPBOX_OLD_TEXTURES\n"); break;
+    case OLD_TEXTURE: g_string_append(help->switches, "#define WARPBOX_OLD_TEXTURES\n"); break;
     }
 }
 
-char *legacy_prelude(const Unit *unit)
+void legacy_provide(Unit *unit)
 {
-    g_autoptr(GString) prelude = g_string_new(NULL);
+    g_autoptr(GString) renames = g_string_new(NULL), switches = g_string_new(NULL);
+    Help help = {renames, switches, false};
     bool seen[G_N_ELEMENTS(old_names)] = {0};
     // The source comes last, and its lines are the ones to name.
     for (guint i = unit->files->len; i-- > 0;) {
@@ -148,8 +151,11 @@ char *legacy_prelude(const Unit *unit)
                 continue;
             seen[old - old_names] = true;
             if (needs_help(unit, old))
-                help_with(old, file == unit->source ? token->line : 0, prelude, unit->notes);
+                help_with(old, file == unit->source ? token->line : 0, &help, unit->notes);
         }
     }
-    return prelude->len ? g_strconcat(prelude->str, own_text("old_cuda.h"), NULL) : NULL;
+    unit->legacy_names =
+        g_strconcat(renames->str, help.has_warp_calls ? own_text("old_warp_calls.h") : NULL, NULL);
+    unit->legacy_prelude =
+        g_strconcat(unit->legacy_names, switches->str, switches->len ? own_text("old_cuda.h") : NULL, NULL);
 }

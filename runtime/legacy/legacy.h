@@ -1,5 +1,4 @@
-// What posts from 2008 to 2020 use and today's toolkits lack. A source that has none of it pays for none of
-// it.
+// What posts from 2008 to 2020 use and today's toolkits lack. A source without it pays nothing.
 #pragma once
 
 #include "runtime/report/finding.h"
@@ -18,5 +17,5 @@ typedef struct {
 // For an #include that names no file of the user's. Its text is NULL if we have none either.
 StandIn legacy_header(const char *name);
 
-// What every compiler must read before the unit, or NULL. Adds to the unit's notes.
-char *legacy_prelude(const Unit *unit);
+// Sets the unit's legacy_prelude and legacy_names, and adds to its notes.
+void legacy_provide(Unit *unit);

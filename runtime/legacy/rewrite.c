@@ -25,7 +25,7 @@ static void note_once(const Rewriter *rewriter, const char *severity, const Toke
 static bool has_pair(const Token *tokens, const char *before, const char *name)
 {
     for (const Token *token = tokens; token->kind != TOKEN_END; token++)
-        if ((!before || token_is_any(token, before)) && token_is(token + 1, name))
+        if (token_is(token + 1, name) && (!before || token_is_any(token, before)))
             return true;
     return false;
 }
@@ -63,6 +63,8 @@ char *legacy_rewrite(const char *text, const Token *tokens, GPtrArray *notes)
     Rewriter rewriter = {g_string_new(NULL), text, notes};
     int depth = 0;
     bool in_void_main = false;
+    bool has_tmain = has_pair(tokens, "int void", "_tmain") && !has_pair(tokens, "int void", "main") &&
+                     !has_pair(tokens, "define", "_tmain");
     for (const Token *token = tokens; token->kind != TOKEN_END; token++) {
         depth += token->in_directive ? 0 : token_is_any(token, "{ (") - token_is_any(token, "} )");
         in_void_main = in_void_main && (depth || !token_is_any(token, "} ;"));
@@ -86,12 +88,16 @@ char *legacy_rewrite(const char *text, const Token *tokens, GPtrArray *notes)
                       "Texture references are gone from CUDA 12, so this one holds a texture object, which "
                       "only a program's host code can bind. Today, make one with cudaCreateTextureObject and "
                       "pass it to the kernel.");
-        } else if (!depth && token_is(token, "void") && token_is(token + 1, "main") &&
+        } else if (!depth && token_is(token, "void") && token_is_any(token + 1, "main _tmain") &&
                    token_is(token + 2, "(")) {
             replace(&rewriter, token, "int ");
             note_once(&rewriter, SEVERITY_NOTE, token,
                       "Only Visual Studio takes `void main`. Elsewhere it is `int main`.");
             in_void_main = true;
+        } else if (has_tmain && token_is_any(token, "_tmain _TCHAR")) {
+            replace(&rewriter, token, token_is(token, "_tmain") ? "main  " : "char  ");
+            note_once(&rewriter, SEVERITY_NOTE, token,
+                      "Only Visual Studio has `_tmain` and `_TCHAR`. Elsewhere they are `main` and `char`.");
         } else if (in_void_main && token_is(token, "return") && token_is(token + 1, ";")) {
             replace(&rewriter, token, "return 0");
         }

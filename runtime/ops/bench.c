@@ -34,7 +34,7 @@ static void prepare_replays(Ops *ops, DeviceModule *module, GBytes *ptx, GBytes 
 void ops_bench(Ops *ops, const Request *request, DeviceModule *module, GBytes *ptx, GBytes *instruments)
 {
     // The other half of the run's time is for the work itself.
-    double seconds = MIN(request->timeout > 0 ? request->timeout : DEFAULT_TIMEOUT_SECONDS, G_MAXINT) / 2;
+    double seconds = MIN(request_seconds(request), G_MAXINT) / 2;
     ops->bench = g_new(Bench, 1);
     *ops->bench = (Bench){.is_quick = request->is_sweep_point,
                           .deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC),

@@ -102,7 +102,10 @@ static void on_incident(void *data, const Incident *seen)
     ops->saw_fatal_incident |= incident.kind >= INCIDENT_WILD;
     g_autoptr(GPtrArray) findings = findings_new();
     incident_explain(&incident, &scene, findings);
-    ops_report(ops, findings);
+    // A bad argument has been told on the launch's line, and its use is no second mistake.
+    bool is_of_pointer = incident.kind == INCIDENT_FREED || incident.on_host;
+    if (!is_of_pointer || !ops_has_reported(ops, ((Finding *)findings->pdata[0])->kind, scene.line))
+        ops_report(ops, findings);
 }
 
 static void on_progress(void *data, double fraction)

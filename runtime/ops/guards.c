@@ -59,7 +59,8 @@ static void explain(Ops *ops, const Allocation *allocation, int64_t first_byte, 
     else
         g_string_append_printf(message, "It has %s: check the index at the edges. ",
                                counted(count, "element").text);
-    g_string_append(message, "The GPU raised no error; `--device cpu` tells the line and the thread.");
+    g_string_append(
+        message, "The GPU raised no error; a check tells the line and the thread (^K, or `warpbox check`).");
 
     g_autoptr(GPtrArray) findings = findings_new();
     Finding *finding = finding_add(findings, SEVERITY_ERROR, "out-of-bounds",

@@ -162,7 +162,14 @@ static const char *explain_event(GString *text, const Incident *incident)
         g_string_append(text, "frees a pointer that malloc in a kernel did not give, or frees it twice.");
         return "use-after-free";
     case INCIDENT_STACK_OVERFLOW:
-        g_string_append(text, "runs out of stack. Check that the recursion ends, or turn it into a loop.");
+        if (incident->near_bytes)
+            g_string_append_printf(text,
+                                   "needs more than the %s of local memory that a thread may have. Put its "
+                                   "large arrays in a buffer.",
+                                   byte_size((int64_t)incident->near_bytes).text);
+        else
+            g_string_append(text,
+                            "runs out of stack. Check that the recursion ends, or turn it into a loop.");
         return "fault";
     case INCIDENT_BAD_CALL:
         g_string_append(text,

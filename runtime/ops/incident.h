@@ -38,8 +38,8 @@ typedef struct {
     bool writes;
     uint64_t address;
     size_t bytes;
-    uint64_t near_address; // the allocation or shared array that it is in or nearest to
-    size_t near_bytes;
+    uint64_t near_address;   // the allocation or shared array that it is in or nearest to
+    size_t near_bytes;       // for a stack overflow, the limit if one function alone is over it
     const char *near_symbol; // if that is a variable of the module
     bool near_dynamic;       // if that is dynamic shared memory
     bool near_one_array;     // in local memory: if that is one array, not all of the thread's

@@ -1,3 +1,4 @@
+#include "runtime/ops/printing.h"
 #include "runtime/ops/state.h"
 #include "runtime/ops/status.h"
 
@@ -45,6 +46,7 @@ cudaError_t ops_launch(Ops *ops, const LaunchRequest *request)
         ops_report(ops, findings);
     } else {
         scan_arguments(ops, request);
+        printing_note_launch(ops, shape);
         bench_before_launch(ops, shape);
         ops->last_launch = *shape;
         ops->launch_count++;

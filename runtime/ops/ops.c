@@ -153,13 +153,25 @@ void ops_unlock_news(Ops *ops)
     g_mutex_unlock(&ops->lock);
 }
 
+static char *place_key(const char *kind, int line)
+{
+    return g_strdup_printf("%s %d", kind, line);
+}
+
+bool ops_has_reported(Ops *ops, const char *kind, int line)
+{
+    g_autofree char *place = place_key(kind, line);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&ops->lock);
+    return g_hash_table_contains(ops->reported, place);
+}
+
 void ops_report(Ops *ops, GPtrArray *findings)
 {
     Report *news = ops_lock_news(ops);
     ops->finding_count += findings->len;
     while (findings->len) {
         g_autoptr(Finding) finding = g_ptr_array_steal_index(findings, 0);
-        char *place = g_strdup_printf("%s %d", finding->kind, finding->line);
+        char *place = place_key(finding->kind, finding->line);
         char *whole = g_strconcat(place, " ", finding->message, NULL);
         int alike = GPOINTER_TO_INT(g_hash_table_lookup(ops->reported, place));
         if (alike == LIKE_FINDINGS_KEPT || g_hash_table_contains(ops->reported, whole)) {

@@ -6,7 +6,7 @@
 #include "runtime/compile/launch_check.h"
 #include "runtime/ops/device.h"
 
-enum { MAX_TIMED_OPERATIONS = 200000, SCRATCH_BYTES = 4 << 20 };
+enum { MAX_TIMED_OPERATIONS = 200000, SCRATCH_BYTES = 8 << 20 };
 
 typedef struct Ops Ops;
 
@@ -150,6 +150,9 @@ bool ops_check_pending(Ops *ops);
 bool ops_own_copy(Ops *ops, int line, Address to, Address from, size_t bytes);
 bool ops_own_fill(Ops *ops, int line, Address to, size_t bytes, uint32_t word);
 bool ops_own_launch(Ops *ops, int line, DeviceKernel *kernel, int64_t blocks, int threads, void **arguments);
+// ops_own_copy in two steps.
+void ops_own_prefetch(Ops *ops, Address to, Address from, size_t bytes);
+bool ops_own_wait(Ops *ops, int line);
 // At least `bytes` of pinned or device memory, until the next call for that kind; 0 if there is no room.
 Address ops_scratch(Ops *ops, int line, MemoryKind kind, size_t bytes);
 

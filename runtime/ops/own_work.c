@@ -15,6 +15,16 @@ bool ops_own_copy(Ops *ops, int line, Address to, Address from, size_t bytes)
                   "Copying a buffer");
 }
 
+void ops_own_prefetch(Ops *ops, Address to, Address from, size_t bytes)
+{
+    ops->prefetched = ops->device->copy(ops->device, to, from, bytes, ops->own_stream, true);
+}
+
+bool ops_own_wait(Ops *ops, int line)
+{
+    return finish(ops, line, ops->prefetched, "Copying a buffer");
+}
+
 // The word keeps its phase with the address, so the ends need not be aligned.
 bool ops_own_fill(Ops *ops, int line, Address to, size_t bytes, uint32_t word)
 {
@@ -43,7 +53,6 @@ bool ops_own_launch(Ops *ops, int line, DeviceKernel *kernel, int64_t blocks, in
 
 Address ops_scratch(Ops *ops, int line, MemoryKind kind, size_t bytes)
 {
-
     Allocation *scratch = &ops->scratch[kind];
     if (scratch->address && scratch->bytes >= bytes)
         return scratch->address;

@@ -11,7 +11,8 @@ enum { PROBE_VALUE_BYTES = 32 }; // the widest access
 
 typedef enum {
     PROBE_OFF,
-    PROBE_IN_ORDER, // on one thread, so that hooks are called in the same order every time
+    PROBE_IN_ORDER, // on one thread unless it takes long, so that hooks are called in the same order every
+                    // time
     PROBE_PARALLEL,
 } ProbeMode;
 
@@ -87,7 +88,8 @@ typedef struct {
 typedef struct {
     void *data;
     // Sets shared arrays apart, holds local arrays to their own bounds and keeps freed memory from being used
-    // again, so that more mistakes become incidents. It also asks for the values of stores.
+    // again, so that more mistakes become incidents. It also asks for the values of stores, and need not be
+    // told of accesses to local memory or parameters.
     bool is_strict;
     // On the monotonic clock; 0 for none. Past it a launch skips to its last blocks, and soon gives up.
     int64_t deadline;

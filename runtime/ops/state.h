@@ -17,7 +17,8 @@ typedef struct {
 struct Ops {
     Device *device;
     cudaError_t fault;
-    bool has_unseen_work;
+    bool has_unseen_work, may_lose_lines;
+    double printf_calls;    // the most since the host last waited for all
     bool may_hide_pointers; // a kernel was given memory that the host can write, and so any pointer
     GTree *allocations;     // by address
     GQueue freed;           // of Allocation, the last freed first
@@ -29,6 +30,7 @@ struct Ops {
     Watcher watcher;
     Stream default_stream;
     DeviceStream *own_stream;
+    cudaError_t prefetched;
     Allocation scratch[2]; // by MemoryKind: device and pinned
     GHashTable *reported;  // findings so far, by kind and line
     Bench *bench;          // NULL unless the run is benched
@@ -73,6 +75,7 @@ void timeline_abandon(Ops *ops);
 
 void guards_set(Ops *ops, Allocation *allocation);
 void guards_check(Ops *ops, Allocation *allocation);
+bool ops_has_reported(Ops *ops, const char *kind, int line);
 // The live one that holds the address or ends at it, or NULL.
 Allocation *allocation_at(const Ops *ops, Address address);
 void memory_end(Ops *ops);

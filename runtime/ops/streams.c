@@ -81,6 +81,7 @@ static cudaError_t after_waiting(Ops *ops, int line, cudaError_t status, const G
         clock_join(ops->order.host, reached);
         g_mutex_lock(&ops->lock);
         timeline_collect(ops);
+        ops->printf_calls = reached == ops->order.all ? 0 : ops->printf_calls;
         g_mutex_unlock(&ops->lock);
     }
     return ops_settle(ops, line, status, "Waiting");

@@ -16,5 +16,6 @@ DEFINE_RECORD(PlanJob, plan_job,
 DEFINE_RECORD(RunOutcome, run_outcome,
     FIELD(RunOutcome, has_results, BOOL),
     FIELD(RunOutcome, kept, LIST, .record = &stored_buffer_type),
+    FIELD(RunOutcome, needs_new_worker, BOOL),
     FIELD(RunOutcome, is_spent, BOOL))
 // clang-format on

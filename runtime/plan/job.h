@@ -18,7 +18,9 @@ typedef struct PlanJob {
     char *module_key, *plan_module_key;
     int store_half;
     GPtrArray *previous; // of StoredBuffer
-    bool skips_results;  // neither expects nor buffers are wanted; the worker sets it
+    // The worker sets these:
+    bool skips_results; // neither expects nor buffers are wanted
+    bool is_rehearsal;  // it is only prepared, which leaves kernels loaded and buffers in the device's pool
 } PlanJob;
 DECLARE_RECORD(PlanJob, plan_job)
 
@@ -27,7 +29,8 @@ enum { JOB_CUBIN, JOB_PTX, JOB_PLAN_CUBIN, JOB_PLAN_PTX, JOB_PART_COUNT };
 
 typedef struct RunOutcome {
     bool has_results;
-    GPtrArray *kept; // of StoredBuffer
-    bool is_spent;   // the worker cannot be used again
+    GPtrArray *kept;       // of StoredBuffer
+    bool is_spent;         // the worker cannot be used again
+    bool needs_new_worker; // so nothing was done
 } RunOutcome;
 DECLARE_RECORD(RunOutcome, run_outcome)

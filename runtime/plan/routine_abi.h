@@ -24,7 +24,7 @@ typedef struct {
     uint64_t got, want;
 } SweepMismatch;
 
-// warpbox::code<T>, taken apart.
+// warpbox::code_<T>, taken apart.
 typedef struct {
     ScalarKind kind;
     bool lettered;

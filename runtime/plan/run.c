@@ -2,11 +2,15 @@
 // plan's own calls, as close together as a host program would make them.
 #include "runtime/plan/run.h"
 
+#include "runtime/ops/printing.h"
 #include "runtime/plan/routine_abi.h"
 #include "runtime/plan/runner.h"
 #include "runtime/report/wording.h"
 #include "runtime/results/keep.h"
+#include "runtime/source/macros.h"
 #include "runtime/source/overrides.h"
+
+enum { MOST_REHEARSED_BYTES = 64 << 20 };
 
 static bool found(Runner *runner, int line, cudaError_t status, const char *name)
 {
@@ -58,7 +62,20 @@ static bool load_routine(Runner *runner, const Routine *routine)
         return false;
     device->allow_dynamic_shared(device, loaded->kernel,
                                  device->architecture->shared_per_block_optin - info->static_shared);
-    return run_packing(runner, routine);
+    // The arguments are the user's code, and may be just what faulted.
+    return runner->job->is_rehearsal || run_packing(runner, routine);
+}
+
+static double printf_calls(const Runner *runner)
+{
+    const GArray *actions = runner->schedule->actions;
+    double calls = 0;
+    for (guint i = 0; i < actions->len; i++) {
+        const Action *action = &g_array_index(actions, Action, i);
+        if (action->step->kind == STEP_LAUNCH)
+            calls += most_printf_calls(runner->job->kernels->pdata[0], action->grid, action->block);
+    }
+    return calls;
 }
 
 static bool prepare(Runner *runner)
@@ -87,7 +104,6 @@ static void run_launch(Runner *runner, const Action *action, Stream *stream)
 {
     const LoadedRoutine *loaded = &runner->routines[action->routine->index];
     g_assert(loaded->info); // every routine was loaded before the first action
-    g_assert(loaded->info);
     const GArray *offsets = loaded->info->parameter_offsets;
     void *arguments[offsets->len + 1];
     for (guint i = 0; i < offsets->len; i++)
@@ -179,11 +195,21 @@ static void keep_results(Runner *runner, guint8 *store, RunOutcome *outcome)
         const Allocation *allocation = runner->allocations[buffer->index];
         ops_doing(runner->ops, allocation->line, "reading the results");
         bool was_poisoned = !buffer->variable && !buffer->step->value.text && !buffer->step->file;
+        guint next = buffer->index + 1;
+        keeper.following = next < runner->schedule->buffers->len ? runner->allocations[next] : NULL;
         keeper_add(&keeper, runner->ops, allocation, buffer->type, buffer->rows, was_poisoned);
         if (g_hash_table_contains(runner->failures, buffer))
             keeper_add_failures(&keeper, g_hash_table_lookup(runner->failures, buffer));
     }
     outcome->has_results = !ops_fault(runner->ops);
+}
+
+static bool is_small(const Schedule *schedule)
+{
+    double bytes = 0;
+    EACH (PlanBuffer, buffer, schedule->buffers)
+        bytes += (double)buffer->bytes;
+    return bytes <= MOST_REHEARSED_BYTES;
 }
 
 static Plan *plan_of(const PlanJob *job)
@@ -193,6 +219,7 @@ static Plan *plan_of(const PlanJob *job)
     for (guint i = 0; i < plan->steps->len; i++)
         ((Step *)plan->steps->pdata[i])->line = (int)g_array_index(job->lines, double, i);
     g_strfreev(plan_override(plan, &job->request));
+    macros_expand(plan, job->facts.definitions);
     return plan;
 }
 
@@ -211,7 +238,9 @@ void plan_run(Ops *ops, const PlanJob *job, DeviceModule *module, DeviceModule *
     Runner runner = {ops,       job,     schedule, module,   plan_module,         allocations,
                      stand_ins, streams, events,   routines, .failures = failures};
 
-    bool going = prepare(&runner);
+    outcome->needs_new_worker = !ops_expect_printing(ops, printf_calls(&runner));
+    bool going = !outcome->needs_new_worker && (!job->is_rehearsal || is_small(schedule)) &&
+                 prepare(&runner) && !job->is_rehearsal;
     for (guint i = 0; going && i < schedule->actions->len; i++)
         going = run_action(&runner, &g_array_index(schedule->actions, Action, i)) && !ops_fault(ops);
     if (ops_sync(ops, 0, NULL) == cudaSuccess && going && !job->skips_results) {

@@ -8,9 +8,9 @@
 
 // clang-format off
 DEFINE_RECORD(MirrorEntry, mirror_entry,
-    FIELD(MirrorEntry, path, TEXT),
-    FIELD(MirrorEntry, target, TEXT),
-    FIELD(MirrorEntry, paths, TEXTS))
+    FIELD(MirrorEntry, path, TEXT, .is_raw = true),
+    FIELD(MirrorEntry, target, TEXT, .is_raw = true),
+    FIELD(MirrorEntry, paths, TEXTS, .is_raw = true))
 // clang-format on
 
 static char *root;

@@ -42,7 +42,7 @@ static GPtrArray *files_needed(const Request *request)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(Plan) plan = plan_parse(request->source, strlen(request->source));
-    CompileOptions options = compile_options_read(plan, request, (char *[]){NULL}, plan->findings);
+    CompileOptions options = compile_options_read(plan, request, plan->findings);
     g_autoptr(Unit) unit = unit_load(request, options.include_folders);
     compile_options_clear(&options);
     EACH (char, path, unit->header_paths)
@@ -95,11 +95,16 @@ static bool add_update(GPtrArray *messages, GHashTable *sent, GHashTable *wanted
     return true;
 }
 
-GPtrArray *mirror_updates(Request *request, GHashTable *sent, GError **error)
+void mirror_place(Request *request)
 {
     make_real(&request->folder);
     for (GStrv folder = request->include_folders; folder && *folder; folder++)
         make_real(folder);
+}
+
+GPtrArray *mirror_updates(Request *request, GHashTable *sent, GError **error)
+{
+    mirror_place(request);
     g_autoptr(GPtrArray) messages = g_ptr_array_new_with_free_func((GDestroyNotify)message_free);
     g_autoptr(GHashTable) wanted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GPtrArray) paths = files_needed(request);

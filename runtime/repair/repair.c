@@ -30,6 +30,9 @@ char *code_alone(const char *text)
     char *code = g_strdup(text);
     Lexer lexer = lexer_start(text, strlen(text));
     for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+        // A plan line is code after its mark.
+        if (token.kind == TOKEN_PLAN)
+            lexer.at = token.text + (token.length = strlen("//@"));
         bool is_comment = token.kind == TOKEN_COMMENT || token.kind == TOKEN_PLAN;
         for (int i = 0; (is_comment || token.kind == TOKEN_STRING) && i < token.length; i++)
             if (token.text[i] != '\n')
@@ -111,9 +114,10 @@ void repair_point_at_losses(const char *text, GPtrArray *findings)
          "This #include has lost its <name>, as a web page takes that for a tag."},
         {"\\w[ \\t]*<<[ \\t]*>>",
          "This launch has lost its <<<grid, block>>>, as a web page takes that for a tag."},
-        {"^[ \\t]*template\\s+(__global__|__device__|__host__)",
+        {"^[ \\t]*template\\s+(__global__|__device__|__host__)(?![^;{]*;)",
          "This template may have lost its <parameters>, as a web page takes them for a tag."},
-        {"[A-Za-z0-9)]sizeof[ \\t]*\\(|(Idx|Dim)\\.[xyz](block|grid|thread|[A-Z0-9])|\\([ "
+        {"(?:[A-Za-z0-9]|(?<!int|long|short|char|unsigned|float|double|_t)\\))sizeof[ "
+         "\\t]*\\(|(Idx|Dim)\\.[xyz](block|grid|thread|[A-Z0-9])|\\([ "
          "\\t]*(float|double|int|char)[ \\t]*\\)[ \\t]*[mc]alloc\\b|\\([ \\t]*void[ \\t]*\\)[ \\t]*&",
          "A * seems to be missing here. Markdown takes two for emphasis, so look for another nearby."},
         {"\\xE2\\x80[\\x93\\x94]", "This dash was either - or --."},

@@ -1,22 +1,38 @@
 #include "runtime/report/message.h"
 
-enum { MAX_PARTS = 16, MAX_MESSAGE_BYTES = 1 << 30, NUMBER_BYTES = sizeof(guint32) };
+enum { OWN_STRINGS = 2, MAX_STRINGS = 16, MAX_MESSAGE_BYTES = 1 << 30 };
 
-static Message *message_with(json_t *body)
+typedef struct {
+    int64_t id;
+    guint32 count, sizes[MAX_STRINGS]; // only `count` of them are sent
+} Frame;
+
+// Takes the type and the data.
+static Message *message_with(char *type, int64_t id, GBytes *data)
 {
-    return g_memdup2(&(Message){body, g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)},
-                     sizeof(Message));
+    return g_memdup2(
+        &(Message){type, id, data, g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)},
+        sizeof(Message));
 }
 
 Message *message_new(const char *type, int64_t id, const RecordType *record_type, const void *record)
 {
-    return message_with(json_pack("{sssIso*}", "type", type, "id", (json_int_t)id, "data",
-                                  record ? record_to_wire(record_type, record) : NULL));
+    return message_with(g_strdup(type), id,
+                        record ? record_to_wire(record_type, record) : g_bytes_new(NULL, 0));
+}
+
+Message *message_retyped(const Message *message, const char *type)
+{
+    Message *copy = message_with(g_strdup(type), message->id, g_bytes_ref(message->data));
+    EACH (GBytes, part, message->parts)
+        message_attach(copy, part);
+    return copy;
 }
 
 void message_free(Message *message)
 {
-    json_decref(message->body);
+    g_free(message->type);
+    g_bytes_unref(message->data);
     g_ptr_array_unref(message->parts);
     g_free(message);
 }
@@ -28,64 +44,59 @@ void message_attach(Message *message, GBytes *part)
 
 bool message_is(const Message *message, const char *type)
 {
-    return g_strcmp0(json_string_value(json_object_get(message->body, "type")), type) == 0;
+    return g_str_equal(message->type, type);
 }
 
 int64_t message_id(const Message *message)
 {
-    return json_integer_value(json_object_get(message->body, "id"));
+    return message->id;
 }
 
 void *message_record(const Message *message, const RecordType *type)
 {
-    return record_merge(type, record_new(type), json_object_get(message->body, "data"));
+    return record_merge(type, record_new(type), message->data);
 }
 
-static void append_number(GByteArray *out, size_t number)
+static size_t frame_bytes(guint32 count)
 {
-    guint32 stored = GUINT32_TO_LE(number);
-    g_byte_array_append(out, (guint8 *)&stored, sizeof stored);
+    return offsetof(Frame, sizes) + count * sizeof(guint32);
 }
 
 void message_encode(const Message *message, GByteArray *out)
 {
-    g_autofree char *json = json_dumps(message->body, JSON_COMPACT);
-    append_number(out, message->parts->len + 1);
-    append_number(out, strlen(json));
+    Frame frame = {message->id, OWN_STRINGS, {strlen(message->type), g_bytes_get_size(message->data)}};
     EACH (GBytes, part, message->parts)
-        append_number(out, g_bytes_get_size(part));
-    g_byte_array_append(out, (guint8 *)json, strlen(json));
+        frame.sizes[frame.count++] = g_bytes_get_size(part);
+    g_byte_array_append(out, (guint8 *)&frame, frame_bytes(frame.count));
+    g_byte_array_append(out, (guint8 *)message->type, frame.sizes[0]);
+    g_byte_array_append(out, g_bytes_get_data(message->data, NULL), frame.sizes[1]);
     EACH (GBytes, part, message->parts)
         g_byte_array_append(out, g_bytes_get_data(part, NULL), g_bytes_get_size(part));
     g_byte_array_append(out, (const guint8 *)"\n", 1);
 }
 
-static size_t number_at(const guint8 *bytes, size_t index)
-{
-    guint32 stored;
-    memcpy(&stored, bytes + index * NUMBER_BYTES, sizeof stored);
-    return GUINT32_FROM_LE(stored);
-}
-
 Message *message_decode(const guint8 *bytes, size_t size, gssize *used)
 {
     *used = 0;
-    if (size < NUMBER_BYTES)
+    if (size < frame_bytes(0))
         return NULL;
-    size_t parts = number_at(bytes, 0), header = (parts + 1) * NUMBER_BYTES, total = header + 1;
-    bool plausible = parts >= 1 && parts <= MAX_PARTS;
-    for (size_t i = 1; plausible && size >= header && i <= parts; i++)
-        total += number_at(bytes, i);
+    Frame frame = {0};
+    memcpy(&frame, bytes, MIN(size, sizeof frame));
+    bool plausible = frame.count >= OWN_STRINGS && frame.count <= MAX_STRINGS;
+    size_t total = frame_bytes(frame.count) + 1;
+    for (guint32 i = 0; plausible && i < frame.count; i++)
+        total += frame.sizes[i];
     plausible = plausible && total <= MAX_MESSAGE_BYTES;
     if (plausible && size < total)
         return NULL;
-    json_t *body = plausible ? json_loadb((const char *)bytes + header, number_at(bytes, 1), 0, NULL) : NULL;
-    *used = body ? (gssize)total : -1;
-    if (!body)
+    *used = plausible && bytes[total - 1] == '\n' ? (gssize)total : -1;
+    if (*used < 0)
         return NULL;
-    Message *message = message_with(body);
-    const guint8 *part = bytes + header + number_at(bytes, 1);
-    for (size_t i = 2; i <= parts; part += number_at(bytes, i++))
-        g_ptr_array_add(message->parts, g_bytes_new(part, number_at(bytes, i)));
+    const guint8 *type = bytes + frame_bytes(frame.count), *data = type + frame.sizes[0],
+                 *part = data + frame.sizes[1];
+    Message *message = message_with(g_strndup((const char *)type, frame.sizes[0]), frame.id,
+                                    g_bytes_new(data, frame.sizes[1]));
+    for (guint32 i = OWN_STRINGS; i < frame.count; part += frame.sizes[i++])
+        g_ptr_array_add(message->parts, g_bytes_new(part, frame.sizes[i]));
     return message;
 }

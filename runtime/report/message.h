@@ -1,17 +1,22 @@
-// What our processes send each other, and what the compile cache stores: a JSON object and byte strings.
-// On the wire: the number of parts, each one's size, then the parts, the JSON first. Numbers are 32 bits,
-// least significant byte first. A newline ends it, as srun passes on only whole lines.
+// What our processes send each other, and what the compile cache stores: a type, an id, a record and byte
+// strings. On the wire: the id, the number of strings, each one's size, then the strings, of which the type
+// and the record are the first. Numbers are as the machine holds them, least significant byte first. A
+// newline ends it, as srun passes on only whole lines.
 #pragma once
 
 #include "runtime/report/record.h"
 
 typedef struct {
-    json_t *body;     // {"type": ..., "id": ..., "data": a record's wire form}
+    char *type;
+    int64_t id;
+    GBytes *data;     // a record's wire form
     GPtrArray *parts; // of GBytes
 } Message;
 
 // `record` may be NULL.
 Message *message_new(const char *type, int64_t id, const RecordType *record_type, const void *record);
+// The same data and parts.
+Message *message_retyped(const Message *message, const char *type);
 void message_free(Message *message);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Message, message_free)
 

@@ -1,5 +1,5 @@
-// A record is a plain struct with a table of its fields. From that one table come its JSON, its copy
-// and its release, so a new field is one line in the struct and one in the table.
+// A record is a plain struct with a table of its fields. From that one table come its JSON, its form on the
+// wire, its copy and its release, so a new field is one line in the struct and one in the table.
 #pragma once
 
 #include <glib.h>
@@ -38,6 +38,7 @@ typedef struct {
     size_t offset;
     FieldType type;
     FieldShown shown;
+    bool is_raw;              // a path or the like, which need not be UTF-8
     const RecordType *record; // for FIELD_RECORD and FIELD_LIST
 } Field;
 
@@ -82,9 +83,11 @@ void record_free(const RecordType *type, void *record);
 void *record_copy(const RecordType *type, const void *record);
 
 // The form that travels between processes. It leaves out what is unset, so it can be a partial update.
-json_t *record_to_wire(const RecordType *type, const void *record);
-// Applies the fields that `wire` has, and returns `record`.
-void *record_merge(const RecordType *type, void *record, const json_t *wire);
+GBytes *record_to_wire(const RecordType *type, const void *record);
+// Applies the fields that `wire` has, with all texts but raw ones made valid UTF-8, and returns `record`.
+void *record_merge(const RecordType *type, void *record, GBytes *wire);
+// The same, with the fields that are set in `other`.
+void *record_add(const RecordType *type, void *record, const void *other);
 // The form that --json prints.
 json_t *record_to_json(const RecordType *type, const void *record);
 

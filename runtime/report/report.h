@@ -46,7 +46,7 @@ typedef struct KernelInfo {
     int max_threads_per_block;
     int bound_threads;       // from __launch_bounds__, or 0
     bool cooperative;        // it synchronises its whole grid
-    bool may_print;          // its module calls printf
+    int printf_calls;        // the most that a thread of its module can make
     GArray *parameter_sizes; // of double, in bytes
     GArray *parameter_offsets;
     GStrv parameter_types; // "float const*"; NULL if they are not known
@@ -220,6 +220,8 @@ typedef struct Report {
     char *waiting;         // for the far engine: what --via's command last said
     char *activity;        // what a long run is doing now
     int activity_line;
+    // Kernels may make more printf calls than the GPU holds. From so many lines on, that is worth a warning.
+    int64_t printf_room, doubtful_lines;
     double progress;           // of that, from 0 to 1; 0 if unknown
     double compile_ms, run_ms; // wall-clock; compile_ms is 0 if nothing needed compiling
 } Report;

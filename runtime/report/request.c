@@ -4,7 +4,7 @@
 DEFINE_RECORD(Request, request,
     FIELD(Request, action, INT),
     FIELD(Request, name, TEXT),
-    FIELD(Request, folder, TEXT),
+    FIELD(Request, folder, TEXT, .is_raw = true),
     FIELD(Request, source, TEXT),
     FIELD(Request, device, TEXT),
     FIELD(Request, via, TEXT),
@@ -15,10 +15,10 @@ DEFINE_RECORD(Request, request,
     FIELD(Request, stream, TEXT),
     FIELD(Request, line, INT),
     FIELD(Request, settings, TEXTS),
-    FIELD(Request, include_folders, TEXTS),
+    FIELD(Request, include_folders, TEXTS, .is_raw = true),
     FIELD(Request, defines, TEXTS),
     FIELD(Request, libraries, TEXTS),
-    FIELD(Request, arguments, TEXTS),
+    FIELD(Request, arguments, TEXTS, .is_raw = true),
     FIELD(Request, max_registers, INT),
     FIELD(Request, bench, BOOL),
     FIELD(Request, is_sweep_point, BOOL),
@@ -37,3 +37,8 @@ DEFINE_RECORD(Page, page,
     FIELD(Page, values, TEXTS),
     FIELD(Page, marks, TEXT))
 // clang-format on
+
+double request_seconds(const Request *request)
+{
+    return request->timeout > 0 ? request->timeout : DEFAULT_TIMEOUT_SECONDS;
+}

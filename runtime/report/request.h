@@ -43,6 +43,9 @@ typedef struct Request {
 } Request;
 DECLARE_RECORD(Request, request)
 
+// Its timeout, or the default for a GPU.
+double request_seconds(const Request *request);
+
 // A run of one buffer's elements, from the last run that kept its buffers.
 typedef struct Page {
     char *buffer;

@@ -5,13 +5,14 @@
 #include "runtime/report/wording.h"
 #include "runtime/results/summary.h"
 
-enum { STORE_ALIGNMENT = 4096, WARM_BYTES = 16 << 20 };
+enum { STORE_ALIGNMENT = 4096, WARM_BYTES = 16 << 20, CHUNK_BYTES = SCRATCH_BYTES / 2 };
 
 Keeper keeper_start(guint8 *store, int half, const GPtrArray *previous, GPtrArray *kept)
 {
     // Two runs are kept, and both together may have a quarter of the host's memory.
-    int64_t room = store ? MIN(STORE_HALF_BYTES, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 8) : 0;
-    return (Keeper){store, half * STORE_HALF_BYTES, half * STORE_HALF_BYTES + room, previous, kept};
+    int64_t room = store ? MIN(store_half_bytes(), sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 8) : 0;
+    return (Keeper){store, half * store_half_bytes(), half * store_half_bytes() + room, previous,
+                    .kept = kept};
 }
 
 static void take_room(Keeper *keeper, int64_t bytes)
@@ -22,8 +23,7 @@ static void take_room(Keeper *keeper, int64_t bytes)
 static StoredBuffer *reserve(Keeper *keeper, const Allocation *allocation, const ElementType *type)
 {
     StoredBuffer *stored = stored_buffer_new();
-    json_auto_t *wire = record_to_wire(&element_type_type, type);
-    record_merge(&element_type_type, &stored->type, wire);
+    record_add(&element_type_type, &stored->type, type);
     stored->name = g_strdup(allocation->name);
     stored->count = (int64_t)allocation->bytes / type->size;
     stored->offset = keeper->next;
@@ -63,6 +63,37 @@ static BufferInfo *describe(const Allocation *allocation, const StoredBuffer *st
     return info;
 }
 
+static void fetch_ahead(Keeper *keeper, Ops *ops, Address to, Address from, size_t bytes)
+{
+    keeper->ahead.to = to;
+    keeper->ahead.from = from;
+    keeper->ahead.bytes = bytes;
+    ops_own_prefetch(ops, to, from, bytes);
+}
+
+// A stretch of a buffer, through pinned memory, which a GPU fills several times faster than the store. What
+// comes after it is on its way into the other half of that memory meanwhile.
+static const guint8 *fetch(Keeper *keeper, Ops *ops, const Allocation *allocation, size_t offset,
+                           size_t bytes)
+{
+    size_t half = MAX(bytes, CHUNK_BYTES), end = offset + bytes;
+    Address staging = ops_scratch(ops, allocation->line, MEMORY_PINNED, 2 * half);
+    if (!staging)
+        return NULL;
+    if (keeper->ahead.from != allocation->address + offset || keeper->ahead.bytes < bytes)
+        fetch_ahead(keeper, ops, staging, allocation->address + offset, bytes);
+    Address fetched = keeper->ahead.to, other = fetched == staging ? staging + half : staging;
+    keeper->ahead.from = 0;
+    if (!ops_own_wait(ops, allocation->line))
+        return NULL;
+    const Allocation *following = keeper->following;
+    if (end < allocation->bytes)
+        fetch_ahead(keeper, ops, other, allocation->address + end, MIN(allocation->bytes - end, CHUNK_BYTES));
+    else if (following)
+        fetch_ahead(keeper, ops, other, following->address, MIN(following->bytes, CHUNK_BYTES));
+    return (const guint8 *)fetched;
+}
+
 void keeper_add(Keeper *keeper, Ops *ops, const Allocation *allocation, const ElementType *type, int64_t rows,
                 bool may_be_unwritten)
 {
@@ -74,15 +105,14 @@ void keeper_add(Keeper *keeper, Ops *ops, const Allocation *allocation, const El
                  "Only the first %s of %s can be browsed. Its figures cover all of it.",
                  counted(stored->kept, "element").text, stored->name);
     Summary *summary = summary_new(type, stored->count, may_be_unwritten);
-    // Through pinned memory, which a GPU fills several times faster than the store.
-    int64_t chunk = MAX(SCRATCH_BYTES / type->size / 4, 1) * 4;
-    Address staging = ops_scratch(ops, allocation->line, MEMORY_PINNED, chunk * type->size);
-    for (int64_t at = 0, count; staging && at < stored->count; at += count) {
+    int64_t chunk = MAX(CHUNK_BYTES / type->size / 4, 1) * 4;
+    for (int64_t at = 0, count; at < stored->count; at += count) {
         count = MIN(chunk, (at < stored->kept ? stored->kept : stored->count) - at);
         size_t offset = at * type->size;
-        if (!ops_own_copy(ops, allocation->line, staging, allocation->address + offset, count * type->size))
+        const guint8 *elements = fetch(keeper, ops, allocation, offset, count * type->size);
+        if (!elements)
             break;
-        summary_add(summary, (guint8 *)staging, count,
+        summary_add(summary, elements, count,
                     info->compared ? keeper->store + stored->previous_offset + offset : NULL,
                     at < stored->kept ? keeper->store + stored->offset + offset : NULL);
     }
@@ -108,6 +138,6 @@ void keeper_warm_up(guint8 *store)
     summary_start_threads();
     // Each page that a run would otherwise be the first to touch costs it a fault.
     for (int half = 0; store && half < 2; half++)
-        for (size_t at = 0; at < WARM_BYTES; at += STORE_ALIGNMENT)
-            __atomic_fetch_or(store + half * STORE_HALF_BYTES + at, 0, __ATOMIC_RELAXED);
+        for (size_t at = 0; at < (size_t)MIN(WARM_BYTES, store_half_bytes()); at += STORE_ALIGNMENT)
+            __atomic_fetch_or(store + half * store_half_bytes() + at, 0, __ATOMIC_RELAXED);
 }

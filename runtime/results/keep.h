@@ -5,10 +5,15 @@
 #include "runtime/results/store.h"
 
 typedef struct {
-    guint8 *store;             // NULL to keep nothing
-    int64_t next, end;         // the room that is left in it
-    const GPtrArray *previous; // of StoredBuffer: the run before
-    GPtrArray *kept;           // of StoredBuffer: this run
+    guint8 *store;               // NULL to keep nothing
+    int64_t next, end;           // the room that is left in it
+    const GPtrArray *previous;   // of StoredBuffer: the run before
+    GPtrArray *kept;             // of StoredBuffer: this run
+    const Allocation *following; // the one after that being added, if the caller knows
+    struct {
+        Address to, from;
+        size_t bytes;
+    } ahead; // a copy that has been started
 } Keeper;
 
 // For a worker with time to spare. Another may be writing to the store meanwhile.

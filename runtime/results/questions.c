@@ -32,6 +32,11 @@ Message *results_answer(const guint8 *store, const GPtrArray *buffers, int64_t r
 {
     if (message_is(question, "chunk"))
         return answer_chunk(store, buffers, run, question);
+    if (message_is(question, "page")) {
+        g_autoptr(Page) page = message_record(question, &page_type);
+        store_read_page(store, buffers, page);
+        return message_new("page", 0, &page_type, page);
+    }
     if (!message_is(question, "picture"))
         return NULL;
     g_autoptr(Picture) picture = message_record(question, &picture_type);

@@ -1,4 +1,4 @@
-// What a client may ask about the kept results, beside pages: "picture" (Picture) and "chunk" (Chunk). Each
+// What a client may ask about the kept results: "page" (Page), "picture" (Picture) and "chunk" (Chunk). Each
 // is answered by a message of the same type.
 #pragma once
 

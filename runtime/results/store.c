@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "runtime/results/values.h"
@@ -22,22 +23,32 @@ DEFINE_RECORD(StoredBuffer, stored_buffer,
     FIELD(StoredBuffer, may_be_unwritten, BOOL))
 // clang-format on
 
+int64_t store_half_bytes(void)
+{
+    static int64_t bytes = -1; // kept, as a program may change its limits
+    struct rlimit file, addresses;
+    if (bytes < 0 && getrlimit(RLIMIT_FSIZE, &file) == 0 && getrlimit(RLIMIT_AS, &addresses) == 0)
+        bytes = (int64_t)MIN(MIN(file.rlim_cur / 2, addresses.rlim_cur / 8), (rlim_t)2 << 30) /
+                getpagesize() * getpagesize();
+    return bytes;
+}
+
 int store_create(void)
 {
     int store = memfd_create("warpbox-results", MFD_CLOEXEC);
-    return store >= 0 && ftruncate(store, 2 * STORE_HALF_BYTES) == 0 ? store : -1;
+    return store >= 0 && ftruncate(store, 2 * store_half_bytes()) == 0 ? store : -1;
 }
 
 guint8 *store_map(int store)
 {
     void *mapped =
-        mmap(NULL, 2 * STORE_HALF_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, store, 0);
+        mmap(NULL, 2 * store_half_bytes(), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, store, 0);
     return mapped == MAP_FAILED ? NULL : mapped;
 }
 
 void store_trim(int store, int half, const GPtrArray *buffers)
 {
-    int64_t used_to = half * STORE_HALF_BYTES, end = used_to + STORE_HALF_BYTES;
+    int64_t used_to = half * store_half_bytes(), end = used_to + store_half_bytes();
     EACH (StoredBuffer, buffer, buffers) {
         used_to = MAX(used_to, buffer->offset + buffer->kept * buffer->type.size);
         if (buffer->has_failures)

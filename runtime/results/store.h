@@ -5,8 +5,6 @@
 #include "runtime/report/request.h"
 #include "runtime/source/facts.h"
 
-#define STORE_HALF_BYTES (INT64_C(2) << 30)
-
 typedef struct StoredBuffer {
     char *name;
     ElementType type;
@@ -19,6 +17,8 @@ typedef struct StoredBuffer {
 } StoredBuffer;
 DECLARE_RECORD(StoredBuffer, stored_buffer)
 
+// 2 GiB, or less where the user's limits would not allow that.
+int64_t store_half_bytes(void);
 // A descriptor, or -1 with errno set. It takes no memory until it is written.
 int store_create(void);
 // The whole store, or NULL.

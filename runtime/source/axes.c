@@ -90,7 +90,7 @@ static GPtrArray *crossed(const GPtrArray *points, const char *name, const GPtrA
 GPtrArray *axes_points(const Request *request, GPtrArray *findings)
 {
     g_autoptr(GPtrArray) points = points_new();
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) names = names_new();
     g_ptr_array_add(points, g_new0(char *, 1));
     char *usual[] = {(char *)axes_usual(request), NULL};
     for (GStrv axis = request->axes && *request->axes ? request->axes : usual; *axis; axis++) {

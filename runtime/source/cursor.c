@@ -1,5 +1,7 @@
 #include "runtime/source/cursor.h"
 
+#include "runtime/source/mistake.h"
+
 Cursor cursor_start(const char *text, size_t length, int line, int column, GPtrArray *findings)
 {
     Cursor cursor = {.lexer = lexer_start(text, length),
@@ -73,15 +75,12 @@ void cursor_skip_to(Cursor *cursor, const char *stops)
 
 bool cursor_fail(Cursor *cursor, const char *format, ...)
 {
-    if (cursor->failed)
-        return false;
-    cursor->failed = true;
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    if (!cursor->failed)
+        mistake_add_list(cursor->findings, cursor->line, cursor_column(cursor), format, arguments);
     va_end(arguments);
-    finding_add(cursor->findings, SEVERITY_ERROR, "compile", cursor->line, "%s", message)->column =
-        cursor_column(cursor);
+    cursor->failed = true;
     return false;
 }
 

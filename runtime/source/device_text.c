@@ -1,109 +1,10 @@
 #include "runtime/source/device_text.h"
 
-#include "runtime/embedded.h"
 #include "runtime/report/report.h"
-#include "runtime/source/directives.h"
+#include "runtime/source/device_headers.h"
+#include "runtime/source/kernel_body.h"
+#include "runtime/source/reach.h"
 #include "runtime/source/signature.h"
-
-// Standard C++ headers are known by having no dot or slash.
-static const char *const host_headers[] = {
-    "unistd.h",
-    "sys/*",
-    "bits/*",
-    "windows.h",
-    "conio.h",
-    "omp.h",
-    "pthread.h",
-    "fcntl.h",
-    "errno.h",
-    "ctype.h",
-    "signal.h",
-    "stdarg.h",
-    "getopt.h",
-    "malloc.h",
-    "memory.h",
-    "strings.h",
-    "locale.h",
-    "dirent.h",
-    "dlfcn.h",
-    "*intrin.h",
-    "mpi.h",
-    "complex.h",
-    "fenv.h",
-    "wchar.h",
-    "wctype.h",
-    "setjmp.h",
-    "tgmath.h",
-    "stdatomic.h",
-    "semaphore.h",
-    "sched.h",
-    "alloca.h",
-    "libgen.h",
-    "termios.h",
-    "syslog.h",
-    "execinfo.h",
-    "cxxabi.h",
-    "err.h",
-    "endian.h",
-    "poll.h",
-    "values.h",
-    "numa.h",
-    "arpa/*",
-    "netinet/*",
-    "linux/*",
-    "boost/*",
-    "Windows.h",
-    "io.h",
-    "tchar.h",
-    "thrust/*",
-    "cublas*.h",
-    "cufft*.h",
-    "curand.h",
-    "cusparse*.h",
-    "cusolver*.h",
-    "cudnn*.h",
-    "nvrtc.h",
-    "nvml.h",
-    "nvtx3/*",
-    "nvToolsExt.h",
-    "cuda_profiler_api.h",
-    "cuda_runtime_api.h",
-    "opencv2/*",
-    "GL/*",
-};
-
-static const char *const large_headers[] = {
-    "cub/*", "cuda/*",          "cooperative_groups*", "cuda_fp*.h",       "cuda_bf16.h",
-    "mma.h", "curand_kernel.h", "cuda_pipeline*.h",    "thrust/complex.h",
-};
-
-static bool is_large_header(const Token *name)
-{
-    return include_matches(name, large_headers, G_N_ELEMENTS(large_headers));
-}
-
-static bool is_host_header(const Token *name_token)
-{
-    g_autofree char *name = included_name(name_token);
-    g_autofree char *own = g_strconcat("runtime/compile/include/", name, NULL);
-    for (const EmbeddedFile *file = embedded_files; file->path; file++)
-        if (g_str_equal(file->path, own))
-            return false;
-    return !is_large_header(name_token) &&
-           (!strpbrk(name, "./") || include_matches(name_token, host_headers, G_N_ELEMENTS(host_headers)));
-}
-
-// Headers go to NVRTC from memory, under their real paths.
-static char *real_path(const SourceFile *header, const void *data G_GNUC_UNUSED)
-{
-    return g_strdup(header->path);
-}
-
-// Device code often has uint32_t only through some host header.
-static DirectiveRules device_rules(GStrv overridden)
-{
-    return (DirectiveRules){overridden, is_host_header, real_path, NULL, "<cstdint>"};
-}
 
 static void drop(Rewrite *rewrite, const Outline *outline, const Declaration *declaration)
 {
@@ -133,6 +34,44 @@ static void drop_lambda_spaces(Rewrite *rewrite, const Outline *outline, const D
                 rewrite_replace(rewrite, space, space, "");
 }
 
+// A class must lie in memory as it does for the host, though it loses members that have a say in that:
+// a virtual function adds a pointer, and a constructor or destructor lets a derived class use its padding.
+static void keep_layout(Rewrite *rewrite, const Outline *outline, const Declaration *type)
+{
+    g_autofree char *name = type->name < 0 ? g_strdup("") : token_dup(&outline->code[type->name]);
+    bool loses_virtual = false, loses_constructor = false, loses_destructor = false, has_constructor = false;
+    EACH (Declaration, member, type->members) {
+        if (member->shape != SHAPE_FUNCTION || member->name < 0)
+            continue;
+        const Token *own = &outline->code[member->name];
+        bool is_lost = member->side == SIDE_HOST, is_special = token_is(own, name);
+        loses_virtual |= is_lost && outline_find(outline, member->head, member->name, "virtual") >= 0;
+        if (is_special && token_is(own - 1, "~"))
+            loses_destructor |= is_lost;
+        else if (is_special)
+            *(is_lost ? &loses_constructor : &has_constructor) = true;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (loses_virtual)
+        g_string_append(text, "__device__ virtual void warpbox_virtual() {}");
+    else if (type->is_base && loses_constructor)
+        g_string_printf(text,
+                        "public: template <class WarpboxNever> __device__ %s(WarpboxNever *, typename "
+                        "WarpboxNever::never); %s%s",
+                        name, has_constructor ? "" : name, has_constructor ? "" : "() = default;");
+    else if (type->is_base && loses_destructor)
+        g_string_printf(text, "public: __device__ ~%s() {}", name);
+    if (text->len)
+        rewrite_insert_before(rewrite, &outline->code[outline->partner[type->body]], text->str);
+}
+
+static void drop_host_parts(Rewrite *rewrite, const Outline *outline, const GArray *parts)
+{
+    for (guint i = 0; parts && i < parts->len; i += 2)
+        rewrite_replace(rewrite, &outline->code[g_array_index(parts, int, i)],
+                        &outline->code[g_array_index(parts, int, i + 1)], "");
+}
+
 static void set_host_aside(Rewrite *rewrite, const Outline *outline, GPtrArray *declarations,
                            bool are_members)
 {
@@ -140,116 +79,88 @@ static void set_host_aside(Rewrite *rewrite, const Outline *outline, GPtrArray *
         if (declaration->side == SIDE_HOST) {
             drop(rewrite, outline, declaration);
         } else if (declaration->side == SIDE_CONSTEXPR) {
-            const Token *word =
-                &outline->code[outline_find(outline, declaration->head, declaration->last, "constexpr")];
-            rewrite_replace(rewrite, word, word, CONSTEXPR_MARK);
+            const Token *word = &outline->code[outline_find(outline, declaration->head, declaration->last,
+                                                            "constexpr consteval")];
+            rewrite_replace(rewrite, word, word,
+                            token_is(word, "constexpr") ? CONSTEXPR_MARK : CONSTEVAL_MARK);
         } else if (declaration->shape == SHAPE_FUNCTION) {
             drop_lambda_spaces(rewrite, outline, declaration);
         } else {
             set_host_aside(rewrite, outline, declaration->members, true);
+            drop_host_parts(rewrite, outline, declaration->host_parts);
+            if (declaration->members->len)
+                keep_layout(rewrite, outline, declaration);
             if (!are_members)
                 drop_host_variables(rewrite, outline, declaration);
         }
     }
 }
 
-static char *finish(Rewrite *rewrite, const SourceFile *file, GStrv overridden, Layout layout)
+static char *finish(Rewrite *rewrite, const Unit *unit, const SourceFile *file, GStrv overridden,
+                    Layout layout)
 {
-    DirectiveRules rules = device_rules(overridden);
+    DirectiveRules rules = device_rules(unit, file, overridden);
     directives_rewrite(rewrite, file, &rules);
     set_host_aside(rewrite, file->outline, file->outline->declarations, false);
     return rewrite_finish(rewrite, file->text, (Token *)file->outline->tokens->data, layout);
 }
 
-char *device_text(const SourceFile *file, GStrv overridden)
+static char *packer_body(const char *arguments)
 {
-    return finish(rewrite_new(), file, overridden, LAYOUT_EXACT);
+    return g_strdup_printf("{ warpbox::pack_(%s); asm volatile(\"" PACKER_MARK "\"); }", arguments);
 }
 
-static void make_packer(Rewrite *rewrite, const Outline *outline, const Declaration *kernel)
+static void make_packer(Rewrite *rewrite, const Unit *unit, const Outline *outline, const Declaration *kernel)
 {
-    // With no return type, the head is a macro's use, and its brackets hold no parameters.
-    g_autofree char *parameters =
-        kernel->name == kernel->head ? g_strdup("") : signature_name_parameters(outline, kernel, rewrite);
-    g_autofree char *body = g_strdup_printf("{ warpbox::pack(%s); }", parameters);
-    rewrite_replace(rewrite, &outline->code[kernel->body], &outline->code[kernel->last], body);
+    BodyRules rules = {packer_body, .macros = unit->vocabulary.macros};
+    if (signature_hides_names(outline, kernel, rules.macros))
+        rewrite_replace(rewrite, &outline->code[kernel->body], &outline->code[kernel->last], "{}");
+    else
+        kernel_body_replace(rewrite, outline, kernel, &rules);
 }
 
-// Operators and members can be called without being named, so only plain functions may be left out.
-static bool may_go_unused(const Outline *outline, const Declaration *declaration)
-{
-    return declaration->shape == SHAPE_FUNCTION && declaration->side == SIDE_DEVICE &&
-           declaration->name > 0 && !token_is(&outline->code[declaration->name], "operator") &&
-           !token_is_any(&outline->code[declaration->name - 1], ":: ~") && declaration->body >= 0;
-}
-
-char *device_declarations(const SourceFile *file, GStrv overridden, GHashTable *used)
+char *device_declarations(const Unit *unit, const SourceFile *file, GStrv overridden, GHashTable *used)
 {
     Rewrite *rewrite = rewrite_new();
     const Outline *outline = file->outline;
     EACH (Declaration, declaration, outline->declarations) {
         if (declaration->side == SIDE_KERNEL && declaration->body >= 0)
-            make_packer(rewrite, outline, declaration);
-        else if (may_go_unused(outline, declaration) &&
+            make_packer(rewrite, unit, outline, declaration);
+        else if (function_may_go_unused(outline, declaration) &&
                  !token_lookup(used, &outline->code[declaration->name]))
             drop(rewrite, outline, declaration);
     }
-    return finish(rewrite, file, overridden, LAYOUT_COMPACT);
+    return finish(rewrite, unit, file, overridden, LAYOUT_COMPACT);
 }
 
-static void use_names(GHashTable *used, GPtrArray *fresh, const Token *from, const Token *to)
+// NVRTC generates code for each function that is not inline, and warns of each static one that is not called.
+// Both take a time that grows with the square of their number. Marked, a function still gets its diagnostics,
+// and its code if something does call it after all.
+static void mark_unreached(Rewrite *rewrite, const Unit *unit, const Outline *outline,
+                           const Declaration *function)
 {
-    for (const Token *token = from; token < to; token++) {
-        if (token->kind == TOKEN_NAME && !token_lookup(used, token)) {
-            char *name = token_dup(token);
-            if (!g_hash_table_contains(used, name))
-                g_hash_table_add(used, g_strdup(name));
-            g_ptr_array_add(fresh, name);
-        }
+    const Token *space = NULL;
+    bool takes_inline = true;
+    for (const Token *token = &outline->code[function->first]; token < &outline->code[function->name];
+         token++) {
+        int flags = GPOINTER_TO_INT(token_lookup(unit->vocabulary.macros, token));
+        if (token_is_any(token, INLINING_WORDS " template constexpr") || flags & MACRO_INLINING)
+            takes_inline = false;
+        space = token_is(token, "__device__") ? token : space;
     }
+    if (space)
+        rewrite_replace(rewrite, space, space, takes_inline ? INLINE_MARK : UNUSED_MARK);
 }
 
-void device_names_reached(const Unit *unit, GHashTable *used)
+char *device_text(const Unit *unit, const SourceFile *file, GStrv overridden, GHashTable *reached)
 {
-    g_autoptr(GPtrArray) fresh = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) functions =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
-    EACH (SourceFile, file, unit->files) {
-        const Outline *outline = file->outline;
-        for (const Token *token = (Token *)outline->tokens->data; token->kind != TOKEN_END; token++)
-            if (token->in_directive)
-                use_names(used, fresh, token, token + 1);
-        EACH (Declaration, declaration, outline->declarations) {
-            int end = declaration->side == SIDE_KERNEL && declaration->body >= 0 ? declaration->body
-                                                                                 : declaration->last;
-            const Token *span[] = {&outline->code[declaration->first], &outline->code[end]};
-            if (may_go_unused(outline, declaration)) {
-                const Token *name = &outline->code[declaration->name];
-                if (!token_lookup(functions, name))
-                    g_hash_table_insert(functions, token_dup(name),
-                                        g_array_new(FALSE, FALSE, sizeof(Token *)));
-                if (token_lookup(functions, name))
-                    g_array_append_vals(token_lookup(functions, name), span, 2);
-            } else if (declaration->side != SIDE_HOST) {
-                use_names(used, fresh, span[0], span[1]);
-            }
-        }
-    }
-    g_autofree char **seeds = (char **)g_hash_table_get_keys_as_array(used, NULL);
-    g_ptr_array_set_size(fresh, 0);
-    for (char **seed = seeds; *seed; seed++)
-        g_ptr_array_add(fresh, g_strdup(*seed));
-    for (guint next = 0; next < fresh->len; next++) {
-        const GArray *spans = g_hash_table_lookup(functions, fresh->pdata[next]);
-        for (guint i = 0; spans && i < spans->len; i += 2)
-            use_names(used, fresh, g_array_index(spans, Token *, i), g_array_index(spans, Token *, i + 1));
-    }
-}
-
-char *device_prelude(const SourceFile *source, GStrv overridden)
-{
-    DirectiveRules rules = device_rules(overridden);
-    return directives_prelude(source, &rules, is_large_header);
+    Rewrite *rewrite = rewrite_new();
+    const Outline *outline = file->outline;
+    EACH (Declaration, declaration, outline->declarations)
+        if (reached && function_may_go_unused(outline, declaration) &&
+            !token_lookup(reached, &outline->code[declaration->name]))
+            mark_unreached(rewrite, unit, outline, declaration);
+    return finish(rewrite, unit, file, overridden, LAYOUT_EXACT);
 }
 
 static void add_ranges(const Outline *outline, GPtrArray *declarations, GPtrArray *ranges)

@@ -12,6 +12,9 @@ bool include_matches(const Token *name_token, const char *const *patterns, size_
 void directives_rewrite(Rewrite *rewrite, const SourceFile *file, const DirectiveRules *rules)
 {
     for (const Token *hash = (Token *)file->outline->tokens->data; hash->kind != TOKEN_END; hash++) {
+        const char *other = hash->in_directive && rules->renamed ? rules->renamed(hash) : NULL;
+        if (other && !token_is_any(hash - 1, "define undef"))
+            rewrite_replace(rewrite, hash, hash, other);
         if (!hash->starts_directive || directive_end(hash) < hash + 2)
             continue;
         const Token *name = hash + 2;
@@ -45,7 +48,7 @@ static const Token *prelude_end(const SourceFile *source, bool (*is_wanted)(cons
             continue;
         if (braces || token_is(token + 1, "undef"))
             break;
-        conditionals += token_is_any(token + 1, "if ifdef ifndef") - token_is(token + 1, "endif");
+        conditionals += nesting_change(token);
         if (token_is(token + 1, "include")) {
             // A compiler would not notice an edit to a local header that it had precompiled.
             if (token[2].kind != TOKEN_STRING || g_hash_table_lookup(source->headers, token[2].text))

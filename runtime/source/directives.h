@@ -10,6 +10,8 @@ typedef struct {
     char *(*header_name)(const SourceFile *header, const void *data);
     const void *data;
     const char *stand_in; // for an include that is dropped
+    // What stands for a name that the compiler has otherwise than nvcc, or NULL. May be NULL itself.
+    const char *(*renamed)(const Token *name);
 } DirectiveRules;
 
 void directives_rewrite(Rewrite *rewrite, const SourceFile *file, const DirectiveRules *rules);

@@ -105,6 +105,16 @@ static Expression *parse_named(Cursor *cursor)
 
 static Expression *parse_unary(Cursor *cursor);
 
+static Expression *parse_cast_type(Cursor *cursor)
+{
+    const char *from = cursor->token.text;
+    Expression *cast = begin(cursor, EXPRESSION_CAST);
+    while (token_is_any(&cursor->token, CAST_WORDS))
+        cursor_advance(cursor);
+    set_text(cast, from, cursor->previous_end);
+    return cast;
+}
+
 // bracketed = "(" TYPE ")" unary | "(" expression ")"
 static Expression *parse_bracketed(Cursor *cursor)
 {
@@ -115,17 +125,27 @@ static Expression *parse_bracketed(Cursor *cursor)
         cursor_expect(cursor, ")", "to close the bracket");
         return inner;
     }
-    const char *from = cursor->token.text;
-    Expression *cast = begin(cursor, EXPRESSION_CAST);
-    while (token_is_any(&cursor->token, CAST_WORDS))
-        cursor_advance(cursor);
-    set_text(cast, from, cursor->previous_end);
+    Expression *cast = parse_cast_type(cursor);
     if (cursor_expect(cursor, ")", "after the type"))
         add(cast, parse_unary(cursor));
     return cast;
 }
 
-// unary = ("-" | "+" | "!" | "~" | "&") unary | NUMBER | sizeof | named | bracketed
+// static_cast = "static_cast" "<" TYPE ">" unary
+static Expression *parse_static_cast(Cursor *cursor)
+{
+    cursor_advance(cursor);
+    if (!cursor_expect(cursor, "<", "after static_cast") || !token_is_any(&cursor->token, CAST_WORDS)) {
+        cursor_fail_expected(cursor, "a number's type, such as int or float");
+        return NULL;
+    }
+    Expression *cast = parse_cast_type(cursor);
+    if (cursor_expect(cursor, ">", "after the type"))
+        add(cast, parse_unary(cursor));
+    return cast;
+}
+
+// unary = ("-" | "+" | "!" | "~" | "&") unary | NUMBER | sizeof | static_cast | named | bracketed
 static Expression *parse_unary(Cursor *cursor)
 {
     if (++cursor->size > MAX_EXPRESSION_SIZE)
@@ -146,6 +166,8 @@ static Expression *parse_unary(Cursor *cursor)
     }
     if (token_is(&cursor->token, "sizeof"))
         return parse_sizeof(cursor);
+    if (token_is(&cursor->token, "static_cast"))
+        return parse_static_cast(cursor);
     if (cursor->token.kind == TOKEN_NAME)
         return parse_named(cursor);
     if (token_is(&cursor->token, "("))

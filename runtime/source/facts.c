@@ -32,6 +32,8 @@ DEFINE_RECORD(Facts, facts,
     FIELD(Facts, types, LIST, .record = &element_type_type),
     FIELD(Facts, constants, LIST, .record = &constant_type),
     FIELD(Facts, variables, LIST, .record = &variable_type),
+    FIELD(Facts, macros, TEXTS),
+    FIELD(Facts, definitions, TEXTS),
     FIELD(Facts, sm_count, INT),
     FIELD(Facts, on_gpu, BOOL))
 // clang-format on

@@ -49,6 +49,8 @@ DECLARE_RECORD(Variable, variable)
 
 typedef struct Facts {
     GPtrArray *types, *constants, *variables;
+    GStrv macros;      // the names in the plan's C++ that may be macros
+    GStrv definitions; // of the macros that its sizes call
     int sm_count;
     bool on_gpu;
 } Facts;

@@ -1,8 +1,8 @@
 #include "runtime/source/host_text.h"
 
 #include "runtime/source/directives.h"
+#include "runtime/source/kernel_body.h"
 #include "runtime/source/launch_sites.h"
-#include "runtime/source/signature.h"
 
 typedef struct {
     const Unit *unit;
@@ -29,39 +29,35 @@ static bool is_device_only(const Splitter *splitter, const Declaration *function
     return true;
 }
 
-static void add_names(GHashTable *names, const Token *from, const Token *to)
-{
-    for (const Token *token = from; token < to; token++)
-        if (token->kind == TOKEN_NAME && !token_lookup(names, token))
-            g_hash_table_add(names, token_dup(token));
-}
-
 static void find_host_names(Splitter *splitter, const Outline *outline)
 {
     splitter->outline = outline;
     for (const Token *token = (Token *)outline->tokens->data; token->kind != TOKEN_END; token++)
-        add_names(splitter->host_names, token, token + token->in_directive);
+        names_add(splitter->host_names, token, token + token->in_directive);
     EACH (Declaration, declaration, outline->declarations) {
         bool is_kernel = declaration->side == SIDE_KERNEL && declaration->body >= 0;
         if (!is_device_only(splitter, declaration))
-            add_names(splitter->host_names, &outline->code[declaration->first],
+            names_add(splitter->host_names, &outline->code[declaration->first],
                       &outline->code[is_kernel ? declaration->body : declaration->last]);
     }
 }
 
-static void make_stub(const Splitter *splitter, const Declaration *kernel)
+// The toolkit's headers must not see these defined, but the user's code must.
+static const char *as_under_nvcc(const Token *name)
 {
-    g_autofree char *parameters = signature_name_parameters(splitter->outline, kernel, splitter->rewrite);
-    g_auto(GStrv) names = g_strsplit(parameters, ", ", -1);
+    return token_is_any(name, "__CUDACC__ __NVCC__") ? "__WARPBOX__" : NULL;
+}
+
+static char *stub_body(const char *arguments)
+{
+    g_auto(GStrv) names = g_strsplit(arguments, ", ", -1);
     g_autoptr(GString) types = g_string_new(NULL);
     for (GStrv name = names; *name; name++)
         g_string_append_printf(types, "%sdecltype(%.*s)%s", name > names ? ", " : "",
                                (int)strcspn(*name, "."), *name, strchrnul(*name, '.'));
-    g_autofree char *body = g_strdup_printf("{ static char " KERNEL_MARKER
-                                            "; ::warpbox_launcher<%s>::launch(&" KERNEL_MARKER "%s%s); }",
-                                            types->str, *parameters ? ", " : "", parameters);
-    rewrite_replace(splitter->rewrite, &splitter->outline->code[kernel->body],
-                    &splitter->outline->code[kernel->last], body);
+    return g_strdup_printf("{ static char " KERNEL_MARKER "; ::warpbox_launcher<%s>::launch(&" KERNEL_MARKER
+                           "%s%s); }",
+                           types->str, *arguments ? ", " : "", arguments);
 }
 
 // The host's name for a managed variable is a reference to the device's, bound before any later constructor.
@@ -91,7 +87,8 @@ static void split_declarations(const Splitter *splitter, GPtrArray *declarations
         if (declaration->is_device_only) {
             rewrite_replace(splitter->rewrite, &code[declaration->first], &code[last], "");
         } else if (declaration->side == SIDE_KERNEL && declaration->body >= 0) {
-            make_stub(splitter, declaration);
+            kernel_body_replace(splitter->rewrite, outline, declaration,
+                                &(BodyRules){stub_body, as_under_nvcc, splitter->unit->vocabulary.macros});
         } else if (declaration->shape == SHAPE_DATA &&
                    outline_find(outline, head, last, "__managed__") >= 0 &&
                    outline_find(outline, head, last, "extern") < 0) {
@@ -99,7 +96,8 @@ static void split_declarations(const Splitter *splitter, GPtrArray *declarations
         } else if (is_device_only(splitter, declaration)) {
             bool is_plain =
                 !are_members && declaration->name > 0 && !token_is(&code[declaration->name], "operator");
-            bool body_shapes_it = outline_find(outline, head, declaration->parameters, "constexpr auto") >= 0;
+            bool body_shapes_it =
+                outline_find(outline, head, declaration->parameters, "constexpr consteval auto") >= 0;
             if (is_plain && !token_lookup(splitter->host_names, &code[declaration->name]))
                 rewrite_replace(splitter->rewrite, &code[declaration->first], &code[last], "");
             else if (declaration->body >= 0 && !body_shapes_it)
@@ -147,10 +145,6 @@ static char *split_file(Splitter *splitter, const SourceFile *file, const Direct
     if (split) {
         split_declarations(splitter, file->outline->declarations, false);
         rewrite_launches(splitter->rewrite, tokens);
-        // The toolkit's headers must not see these defined, but the user's code must.
-        for (const Token *token = tokens; token->kind != TOKEN_END; token++)
-            if (token->in_directive && token_is_any(token, "__CUDACC__ __NVCC__"))
-                rewrite_replace(splitter->rewrite, token, token, "__WARPBOX__");
     }
     return rewrite_finish(splitter->rewrite, file->text, tokens, LAYOUT_EXACT);
 }
@@ -162,10 +156,11 @@ static bool is_any_header(const Token *name G_GNUC_UNUSED)
 
 HostText host_text(const Unit *unit, GStrv overridden, bool split)
 {
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) names = names_new();
     Splitter splitter = {.unit = unit, .host_names = names};
-    DirectiveRules rules = {overridden, split ? is_for_the_device_alone : NULL, name_beside_source, unit,
-                            "<cstdint>"};
+    DirectiveRules rules = {overridden,         split ? is_for_the_device_alone : NULL,
+                            name_beside_source, unit,
+                            "<cstdint>",        split ? as_under_nvcc : NULL};
     EACH (SourceFile, file, unit->files)
         find_host_names(&splitter, file->outline);
     HostText text = {g_ptr_array_new_with_free_func(g_free),
@@ -185,8 +180,7 @@ bool unit_includes(const Unit *unit, const char *pattern)
 {
     EACH (SourceFile, file, unit->files)
         for (const Token *hash = (Token *)file->outline->tokens->data; hash->kind != TOKEN_END; hash++)
-            if (hash->starts_directive && token_is(hash + 1, "include") && hash[2].kind == TOKEN_STRING &&
-                include_matches(hash + 2, &pattern, 1))
+            if (is_include(hash) && include_matches(hash + 2, &pattern, 1))
                 return true;
     return false;
 }

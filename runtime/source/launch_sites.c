@@ -75,8 +75,7 @@ static bool read_sizes(LaunchSite *site, const Token *token, bool by_macro)
 // `#define SIZES(grid, block) <<<grid, block>>>`, which hides the brackets from Visual Studio's editor.
 static bool defines_brackets(const Token *hash)
 {
-    if (!hash->starts_directive || !token_is(hash + 1, "define") || hash[2].kind != TOKEN_NAME ||
-        !token_is(hash + 3, "("))
+    if (!is_define(hash) || !token_is(hash + 3, "("))
         return false;
     const Token *parameters = hash + 4, *close = parameters;
     while (close->in_directive && !token_is(close, ")"))
@@ -84,14 +83,14 @@ static bool defines_brackets(const Token *hash)
     int openers = close->in_directive ? triple(close + 1, '<') : 0;
     const Token *size = close + 1 + openers;
     for (; openers && parameters < close; parameters++, size++)
-        if (size->length != parameters->length || memcmp(size->text, parameters->text, size->length) != 0)
+        if (!tokens_equal(size, parameters))
             return false;
     return openers && triple(size, '>');
 }
 
 GArray *launch_sites(const Token *tokens)
 {
-    g_autoptr(GHashTable) macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) macros = names_new();
     GArray *sites = g_array_new(FALSE, FALSE, sizeof(LaunchSite));
     for (const Token *token = tokens; token->kind != TOKEN_END; token++) {
         if (defines_brackets(token))
@@ -134,22 +133,25 @@ static const Token *numbers_given(const Token *name, const Token **end)
     return is_whole ? first : NULL;
 }
 
-static void add_let(Plan *plan, const char *source, const Token *tokens, const char *name)
+// From each name that is given plain numbers to its token there; to NULL if that happens more than once.
+static GHashTable *names_with_numbers(const Token *tokens)
 {
-    const Token *first = NULL, *end = NULL, *defined = NULL;
-    for (const Token *token = tokens + 1; token->kind != TOKEN_END; token++) {
-        const Token *its_end, *numbers = token_is(token, name) ? numbers_given(token, &its_end) : NULL;
-        if (numbers && first)
-            return;
-        if (numbers) {
-            first = numbers;
-            end = its_end;
-            defined = token;
+    GHashTable *given = names_new();
+    for (const Token *token = tokens + 1, *end; token[-1].kind != TOKEN_END; token++) {
+        if (token->kind == TOKEN_NAME && numbers_given(token, &end)) {
+            char *name = token_dup(token);
+            g_hash_table_insert(given, name, g_hash_table_contains(given, name) ? NULL : (Token *)token);
         }
     }
+    return given;
+}
+
+static void add_let(Plan *plan, const char *source, const Token *name)
+{
+    const Token *end = NULL, *first = name ? numbers_given(name, &end) : NULL;
     if (!first)
         return;
-    Step let = {STEP_LET, first->line, .name = part_between(source, defined, defined + 1),
+    Step let = {STEP_LET, first->line, .name = part_between(source, name, name + 1),
                 .value = part_between(source, first, end)};
     let.offset = let.value.offset;
     let.length = let.value.length;
@@ -171,6 +173,7 @@ Plan *plan_of_launch_sites(const char *source, size_t length)
     Plan *plan = plan_parse("", 0);
     g_autoptr(GArray) tokens = lex_code(source, length);
     g_autoptr(GArray) sites = launch_sites((Token *)tokens->data);
+    g_autoptr(GHashTable) given = names_with_numbers((Token *)tokens->data);
     g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < sites->len; i++) {
         const LaunchSite *site = &g_array_index(sites, LaunchSite, i);
@@ -187,7 +190,7 @@ Plan *plan_of_launch_sites(const char *source, size_t length)
         for (int size = 0; size < MIN(site->count, 3); size++)
             if (site->starts[size]->kind == TOKEN_NAME && site->ends[size] == site->starts[size] + 1 &&
                 g_hash_table_add(named, sizes[size]->text))
-                add_let(plan, source, (Token *)tokens->data, sizes[size]->text);
+                add_let(plan, source, token_lookup(given, site->starts[size]));
     }
     return plan;
 }

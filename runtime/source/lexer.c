@@ -14,14 +14,19 @@ Lexer lexer_start(const char *text, size_t length)
     return lexer;
 }
 
+// Compilers allow blanks after the backslash, and pasted macros often have them.
 static bool skip_continuation(Lexer *lexer)
 {
     if (*lexer->at != '\\')
         return false;
-    int length = looking_at(lexer, "\\\n") ? 2 : looking_at(lexer, "\\\r\n") ? 3 : 0;
-    lexer->at += length;
-    lexer->line += length > 0;
-    return length > 0;
+    const char *after = lexer->at + 1;
+    while (after < lexer->end && (*after == ' ' || *after == '\t' || *after == '\r'))
+        after++;
+    if (after == lexer->end || *after != '\n')
+        return false;
+    lexer->at = after + 1;
+    lexer->line++;
+    return true;
 }
 
 static void skip_space(Lexer *lexer)
@@ -213,6 +218,39 @@ bool token_is_any(const Token *token, const char *words)
 char *token_dup(const Token *token)
 {
     return g_strndup(token->text, token->length);
+}
+
+void *token_lookup(GHashTable *table, const Token *token)
+{
+    char name[128];
+    if (token->kind != TOKEN_NAME)
+        return NULL;
+    if (token->length >= (int)sizeof name) {
+        g_autofree char *long_name = token_dup(token);
+        return g_hash_table_lookup(table, long_name);
+    }
+    memcpy(name, token->text, token->length);
+    name[token->length] = '\0';
+    return g_hash_table_lookup(table, name);
+}
+
+GHashTable *names_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+void names_add(GHashTable *names, const Token *from, const Token *to)
+{
+    for (const Token *token = from; token < to; token++)
+        if (token->kind == TOKEN_NAME && !token_lookup(names, token))
+            g_hash_table_add(names, token_dup(token));
+}
+
+void names_add_text(GHashTable *names, const char *code)
+{
+    Lexer lexer = lexer_start(code, strlen(code));
+    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
+        names_add(names, &token, &token + 1);
 }
 
 int source_column(const char *text, const char *at)

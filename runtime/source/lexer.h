@@ -44,14 +44,42 @@ static inline bool token_is(const Token *token, const char *text)
            !text[token->length];
 }
 
+static inline bool tokens_equal(const Token *a, const Token *b)
+{
+    return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
+}
+
+// Whether that token begins `#define NAME`.
+static inline bool is_define(const Token *hash)
+{
+    return hash->starts_directive && token_is(hash + 1, "define") && hash[2].kind == TOKEN_NAME &&
+           hash[2].in_directive;
+}
+
 // `words` holds them with a space between each two.
 bool token_is_any(const Token *token, const char *words);
+
+// 1 for an #if of any kind, -1 for an #endif.
+static inline int nesting_change(const Token *hash)
+{
+    return hash->starts_directive ? token_is_any(hash + 1, "if ifdef ifndef") - token_is(hash + 1, "endif")
+                                  : 0;
+}
+
 char *token_dup(const Token *token);
 
 static inline const char *token_end(const Token *token)
 {
     return token->text + token->length;
 }
+
+// Looks a name up in a table that has texts as keys.
+void *token_lookup(GHashTable *table, const Token *token);
+// A table that owns its keys, which are texts.
+GHashTable *names_new(void);
+// Adds the names in [from, to) to such a set.
+void names_add(GHashTable *names, const Token *from, const Token *to);
+void names_add_text(GHashTable *names, const char *code);
 
 // The column of `at` in `text`, in characters from 1.
 int source_column(const char *text, const char *at);

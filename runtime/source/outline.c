@@ -5,23 +5,12 @@
     "__launch_bounds__ __attribute__ __align__ alignas decltype __declspec __cluster_dims__ __maxnreg__ " \
     "__block_size__ noexcept throw requires explicit"
 
-enum { MAX_SCOPE_DEPTH = 64, LONGEST_TEMPLATE_LIST = 2000 };
+enum { LONGEST_TEMPLATE_LIST = 2000 };
 
 typedef struct {
     Outline *outline;
     GHashTable *macros;
-    int depth;
 } Scanner;
-
-void *token_lookup(GHashTable *table, const Token *token)
-{
-    char name[128];
-    if (token->kind != TOKEN_NAME || token->length >= (int)sizeof name)
-        return NULL;
-    memcpy(name, token->text, token->length);
-    name[token->length] = '\0';
-    return g_hash_table_lookup(table, name);
-}
 
 int outline_step(const Outline *outline, int at)
 {
@@ -85,6 +74,7 @@ GArray *outline_declared_names(const Outline *outline, const Declaration *declar
 static void declaration_free(Declaration *declaration)
 {
     g_ptr_array_unref(declaration->members);
+    g_clear_pointer(&declaration->host_parts, g_array_unref);
     g_free(declaration->scope);
     g_free(declaration);
 }
@@ -102,12 +92,16 @@ static bool is_attribute(const Scanner *scanner, const Declaration *declaration,
            !token_is_any(after, "const noexcept");
 }
 
-// A macro alone, or with its arguments, that ends its line with no semicolon after it.
+// The last place of a macro's use that stands for whole declarations, or -1. It ends with a semicolon or its
+// line.
 static int macro_end(const Scanner *scanner, int at)
 {
     const Outline *outline = scanner->outline;
     const Token *name = &outline->code[at];
-    if (!token_is(name + 1, "(") || !token_lookup(scanner->macros, name))
+    int flags = GPOINTER_TO_INT(token_lookup(scanner->macros, name));
+    if (flags & MACRO_SCOPE)
+        return token_is(name + 1, "(") ? outline_step(outline, at + 1) - 1 : at;
+    if (!flags || !token_is(name + 1, "("))
         return -1;
     int next = outline_step(outline, at + 1);
     const Token *after = &outline->code[next];
@@ -224,8 +218,8 @@ static int add_declaration(Scanner *scanner, int at, int end, const char *scope,
     if (found->last < 0) {
         found->shape = SHAPE_UNKNOWN;
         found->last = end - 1;
-    } else if (declares_type ||
-               (found->shape != SHAPE_TYPE && token_is_any(head, "typedef using static_assert namespace"))) {
+    } else if (declares_type || (found->shape != SHAPE_TYPE &&
+                                 token_is_any(head, "typedef using static_assert namespace concept"))) {
         found->shape = SHAPE_ALIAS;
     }
     if (found->shape == SHAPE_DATA || found->shape == SHAPE_ALIAS)
@@ -251,8 +245,6 @@ static int scope_opening(const Outline *outline, int at)
 static int scan_scope(Scanner *scanner, int at, int end, const char *scope, GPtrArray *into, bool hidden)
 {
     const Outline *outline = scanner->outline;
-    if (++scanner->depth > MAX_SCOPE_DEPTH)
-        at = end;
     while (at < end) {
         const Token *token = &outline->code[at];
         int open = scope_opening(outline, at);
@@ -270,7 +262,6 @@ static int scan_scope(Scanner *scanner, int at, int end, const char *scope, GPtr
             at = add_declaration(scanner, at, end, scope, into, hidden);
         }
     }
-    scanner->depth--;
     return end;
 }
 
@@ -291,7 +282,7 @@ static GArray *code_tokens(GArray *tokens)
         if (!token->in_directive && !skipping) {
             braces += token_is(token, "{") - token_is(token, "}");
             g_array_append_vals(code, token, 1);
-        } else if (token->starts_directive && token_is_any(token + 1, "if ifdef ifndef")) {
+        } else if (nesting_change(token) > 0) {
             Conditional entered = {braces, token_is(token + 1, "if") && token_is(token + 2, "0") &&
                                                (!token[3].in_directive || token[3].starts_directive)};
             skipping += entered.skipped;
@@ -323,6 +314,8 @@ static void match_brackets(Outline *outline)
         const char *closer = strchr(closers, *outline->code[at].text);
         if (strchr(openers, *outline->code[at].text)) {
             open[depth++] = at;
+            if (depth > MAX_NESTING && !outline->too_deep)
+                outline->too_deep = outline->code[at].line;
         } else if (closer && depth > 0 && *outline->code[open[depth - 1]].text == openers[closer - closers]) {
             outline->partner[at] = open[--depth];
             outline->partner[open[depth]] = at;
@@ -340,7 +333,8 @@ Outline *outline_new(GArray *tokens, GHashTable *macros)
     outline->declarations = g_ptr_array_new_with_free_func((GDestroyNotify)declaration_free);
     match_brackets(outline);
     Scanner scanner = {.outline = outline, .macros = macros};
-    scan_scope(&scanner, 0, outline->count, "", outline->declarations, false);
+    if (!outline->too_deep)
+        scan_scope(&scanner, 0, outline->count, "", outline->declarations, false);
     return outline;
 }
 

@@ -5,6 +5,21 @@
 #include "runtime/report/record.h"
 #include "runtime/source/lexer.h"
 
+enum { MAX_NESTING = 1000 };
+
+// What a macro expands to, through other macros too.
+enum {
+    MACRO_DEFINED = 1,
+    MACRO_DEVICE = 2,
+    MACRO_KERNEL = 4,
+    MACRO_DECLARES = 8,   // types or constants
+    MACRO_HOST = 16,      // __host__
+    MACRO_QUOTES = 32,    // it turns an argument into a string
+    MACRO_INLINING = 64,  // one of INLINING_WORDS
+    MACRO_SCOPE = 128,    // it opens a namespace, or closes one
+    MACRO_NO_VALUE = 256, // nothing, an attribute, or a comma and more
+};
+
 typedef enum {
     SHAPE_FUNCTION,
     SHAPE_TYPE,  // a class or enum, perhaps with variables after it
@@ -34,7 +49,9 @@ typedef struct {
     char *scope;         // enclosing namespaces: "" or "a::b::"
     bool is_hidden;      // a private or protected member
     bool is_device_only; // though its side says both, the host compiler cannot take it
-    GPtrArray *members;  // of Declaration
+    bool is_base;        // of another class
+    GArray *host_parts; // of a constant, or NULL: the first and last place of each stretch for the host alone
+    GPtrArray *members; // of Declaration
 } Declaration;
 
 typedef struct {
@@ -43,9 +60,10 @@ typedef struct {
     int count;               // of `code`, without that end
     int *partner;            // for each bracket in `code`, the one that matches it, or -1
     GPtrArray *declarations; // at namespace scope, in order
+    int too_deep; // the line where brackets pass MAX_NESTING, or 0; with one, there are no declarations
 } Outline;
 
-// Takes the tokens of lex_code. `macros` has the name of each #define as a key.
+// Takes the tokens of lex_code. `macros` is from the name of each #define to its MACRO_ flags.
 Outline *outline_new(GArray *tokens, GHashTable *macros);
 void outline_free(Outline *outline);
 
@@ -59,6 +77,3 @@ int outline_find(const Outline *outline, int from, int to, const char *words);
 char *outline_text(const Outline *outline, int from, int to, const char *dropped);
 // Of int: the places of the names that a SHAPE_DATA or a typedef declares.
 GArray *outline_declared_names(const Outline *outline, const Declaration *declaration);
-
-// Looks a token up in a table that has texts as keys.
-void *token_lookup(GHashTable *table, const Token *token);

@@ -2,13 +2,9 @@
 
 static void replace(Plan *plan, const Step *step, Part *part, const char *option, const char *text)
 {
-    guint before = plan->findings->len;
-    plan_replace(plan, step, part, text);
-    if (plan->findings->len == before)
-        return;
-    g_autofree char *message = g_strdup(((Finding *)plan->findings->pdata[before])->message);
-    g_ptr_array_set_size(plan->findings, (int)before);
-    finding_add(plan->findings, SEVERITY_ERROR, "usage", 0, "%s %s: %s", option, text, message);
+    g_autofree char *mistake = plan_replace(step, part, text);
+    if (mistake)
+        finding_add(plan->findings, SEVERITY_ERROR, "usage", 0, "%s %s: %s", option, text, mistake);
 }
 
 char *size_as_code(const char *text)

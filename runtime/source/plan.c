@@ -1,6 +1,7 @@
 // Grammar only: what the names mean is the schedule's business, and C++ is left to NVRTC.
 #include "runtime/source/plan.h"
 
+#include "runtime/source/mistake.h"
 #include "runtime/source/spelling.h"
 
 enum { MAX_REPEAT_DEPTH = 32 };
@@ -18,6 +19,12 @@ Part *step_part(const Step *step, int index)
                                           &step->shared, &step->arguments, &step->source, &step->bytes,
                                           &step->field,  &step->tolerance};
     return (Part *)parts[index];
+}
+
+bool step_defines_name(const Step *step)
+{
+    return step->kind == STEP_LET || step->kind == STEP_BUFFER || step->kind == STEP_STREAM ||
+           (step->kind == STEP_REPEAT && step->name.text);
 }
 
 static void step_free(Step *step)
@@ -88,6 +95,7 @@ static bool parse_let(LineParser *parser)
            take_expression(parser, &parser->step->value);
 }
 
+// extent = "[" expression "]", with its first bracket taken already
 static bool parse_extent(LineParser *parser, Part *extent)
 {
     return take_expression(parser, extent) && cursor_expect(&parser->cursor, "]", "after the size");
@@ -110,8 +118,7 @@ static bool parse_contents(LineParser *parser)
     return cursor_expect(cursor, ")", "after the file's name");
 }
 
-// buffer = ("buffer" | "pinned" | "pageable") TYPE NAME "[" expression "]" ["[" expression "]"] ["="
-// contents]
+// buffer = ("buffer" | "pinned" | "pageable") TYPE NAME extent [extent] ["=" contents]
 static bool parse_buffer(LineParser *parser)
 {
     Cursor *cursor = &parser->cursor;
@@ -124,6 +131,8 @@ static bool parse_buffer(LineParser *parser)
     }
     if (!end_part(parser, &step->type))
         return cursor_fail(cursor, "Expected a type and a name before the size, as in `float x[n]`.");
+    if (token_is_any(&cursor->token, "bool char short int long unsigned float double"))
+        return cursor_fail_expected(cursor, "the buffer's name after its type, as in `float x[n]`");
     if (!take_name(parser, &step->name, "the buffer's name") || !cursor_accept(cursor, "[") ||
         !parse_extent(parser, &step->rows))
         return false;
@@ -302,6 +311,9 @@ static bool parse_step(LineParser *parser)
         return cursor_fail(cursor, "The line should end before `%s`.%s", extra, hint);
     }
     g_autofree char *word = token_dup(&cursor->token);
+    Token second = cursor_peek(cursor);
+    if (token_is(&second, "<<<"))
+        return cursor_fail(cursor, "A launch begins with that word: `//@ launch %s<<<`.", word);
     g_autofree char *hint = spelling_hint(word, words);
     g_autofree char *all = g_strjoinv(", ", (GStrv)words);
     if (*hint)
@@ -326,11 +338,30 @@ static void parse_line(Plan *plan, const char *source, const char *start, const 
         return;
     plan->has_lines = true;
     parser.step = g_new0(Step, 1);
-    *parser.step = (Step){.line = line->line, .offset = line->text - source, .length = line->length};
+    *parser.step = (Step){.line = line->line,
+                          .column = cursor_column(&parser.cursor),
+                          .offset = line->text - source,
+                          .length = line->length};
     if (parse_step(&parser))
         g_ptr_array_add(plan->steps, parser.step);
     else
         step_free(parser.step);
+}
+
+// `// @launch ...`, which would otherwise be passed over without a word.
+static void warn_of_spaced_mark(Plan *plan, const char *source, const Token *comment)
+{
+    const char *inside = comment->text + strlen("//"), *mark = inside + strspn(inside, " \t");
+    bool is_spaced_mark = g_str_has_prefix(comment->text, "//") && mark > inside && *mark == '@';
+    if (!is_spaced_mark || plan->notes->len >= MAX_MISTAKES)
+        return;
+    g_autoptr(GPtrArray) mistakes = findings_new();
+    LineParser parser = {cursor_start(mark + 1, token_end(comment) - (mark + 1), comment->line, 1, mistakes),
+                         source, g_new0(Step, 1)};
+    if (parse_step(&parser) && parser.step->kind != STEP_END)
+        finding_add(plan->notes, SEVERITY_WARNING, "plan", comment->line,
+                    "With a blank before the @, this is only a comment. A plan line begins with `//@`.");
+    step_free(parser.step);
 }
 
 static void pair_repeats(Plan *plan)
@@ -352,12 +383,12 @@ static void pair_repeats(Plan *plan)
             mistake = "Buffers and streams are made once: move this line above the `repeat`.";
         }
         if (mistake) {
-            finding_add(plan->findings, SEVERITY_ERROR, "compile", steps[i]->line, "%s", mistake);
+            mistake_add(plan->findings, steps[i]->line, steps[i]->column, "%s", mistake);
             return;
         }
     }
     if (depth > 0)
-        finding_add(plan->findings, SEVERITY_ERROR, "compile", steps[open[depth - 1]]->line,
+        mistake_add(plan->findings, steps[open[depth - 1]]->line, steps[open[depth - 1]]->column,
                     "This `repeat` needs a `//@ end` line after the lines that it repeats.");
 }
 
@@ -366,11 +397,14 @@ Plan *plan_parse(const char *source, size_t length)
     Plan *plan = g_new0(Plan, 1);
     plan->steps = g_ptr_array_new_with_free_func((GDestroyNotify)step_free);
     plan->findings = findings_new();
+    plan->notes = findings_new();
     Lexer lexer = lexer_start(source, length);
     const char *start = lexer.at;
     for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
-        if (token.kind == TOKEN_PLAN)
+        if (token.kind == TOKEN_PLAN && plan->findings->len < MAX_MISTAKES)
             parse_line(plan, source, start, &token);
+        else if (token.kind == TOKEN_COMMENT)
+            warn_of_spaced_mark(plan, source, &token);
     if (!plan->findings->len)
         pair_repeats(plan);
     return plan;
@@ -380,16 +414,19 @@ void plan_free(Plan *plan)
 {
     g_ptr_array_unref(plan->steps);
     g_ptr_array_unref(plan->findings);
+    g_ptr_array_unref(plan->notes);
     g_free(plan);
 }
 
-void plan_replace(Plan *plan, const Step *step, Part *part, const char *text)
+char *plan_replace(const Step *step, Part *part, const char *text)
 {
-    Cursor cursor = cursor_start(text, strlen(text), step->line, part->column, plan->findings);
+    g_autoptr(GPtrArray) mistakes = findings_new();
+    Cursor cursor = cursor_start(text, strlen(text), step->line, part->column, mistakes);
     expression_free(part->expression);
     part->expression = expression_parse(&cursor);
     if (cursor.token.kind != TOKEN_END)
         cursor_fail_expected(&cursor, "nothing more");
     g_free(part->text);
     part->text = g_strdup(text);
+    return mistakes->len ? g_strdup(((Finding *)mistakes->pdata[0])->message) : NULL;
 }

@@ -34,7 +34,7 @@ typedef enum { BUFFER_DEVICE, BUFFER_PINNED, BUFFER_PAGEABLE } BufferMemory;
 
 typedef struct {
     StepKind kind;
-    int line;
+    int line, column;      // of its first word
     size_t offset, length; // of the whole //@ comment
     Part name;   // what the line defines or acts on: a let, buffer, stream, kernel, event, counter or target
     Part value;  // of a let, buffer, memset or expect; a repeat's or stream's count; a sleep's time; the
@@ -58,6 +58,7 @@ typedef struct {
 typedef struct {
     GPtrArray *steps;    // of Step; a line with a mistake gives a finding in place of a step
     GPtrArray *findings; // of Finding
+    GPtrArray *notes;    // of Finding: warnings, which stop nothing
     bool has_lines;
 } Plan;
 
@@ -65,9 +66,12 @@ Plan *plan_parse(const char *source, size_t length);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
-// Gives a part that the host works out another text, as --block or --set does. A mistake in that text
-// goes to the plan's findings.
-void plan_replace(Plan *plan, const Step *step, Part *part, const char *text);
+// Gives a part that the host works out another text, as --block or --set does. Returns what is wrong
+// with that text, or NULL.
+char *plan_replace(const Step *step, Part *part, const char *text);
+
+// Whether it is a let, a buffer, a stream, or a repeat with a counter.
+bool step_defines_name(const Step *step);
 
 // Loops over all parts of a step, those left out too.
 enum { STEP_PART_COUNT = 14 };

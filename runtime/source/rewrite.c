@@ -15,6 +15,7 @@ typedef struct {
     Layout layout;
     const char *copied_to; // in the source: all before this has its place in `out`
     bool in_directive;
+    bool has_added_lines;
 } Writer;
 
 static void edit_clear(Edit *edit)
@@ -54,6 +55,12 @@ static void pad_exactly(Writer *writer, const Token *token)
 {
     const char *at = writer->copied_to;
     bool continues = token->in_directive && !token->starts_directive;
+    // After each directive, as the #line before may have been in a branch that is not taken.
+    if (writer->has_added_lines && writer->in_directive && !continues) {
+        g_string_append_printf(writer->out, "\n#line %d\n", token->line);
+        for (at = token->text; at[-1] != '\n';)
+            at--;
+    }
     for (const char *newline; (newline = memchr(at, '\n', token->text - at)); at = newline + 1)
         g_string_append(writer->out, continues ? " \\\n" : "\n");
     for (; at < token->text; at++)
@@ -72,6 +79,16 @@ static void write_at(Writer *writer, const Token *token, const char *text, gssiz
     g_string_append_len(writer->out, text, length);
     writer->in_directive = token->in_directive;
     writer->copied_to = token->text;
+}
+
+static void write_edit(Writer *writer, const Token *token, const Edit *edit)
+{
+    write_at(writer, token, edit->text, -1);
+    // A replacement within a line takes the room of what it replaces.
+    if (!memchr(edit->from, '\n', edit->to - edit->from))
+        writer->copied_to = edit->to;
+    if (g_str_has_prefix(edit->text, "\n#"))
+        writer->in_directive = writer->has_added_lines = true;
 }
 
 static int by_place(const void *a, const void *b)
@@ -97,14 +114,11 @@ char *rewrite_finish(Rewrite *rewrite, const char *source, const Token *tokens, 
         const char **limit = token->in_directive ? &directive_dropped_to : &dropped_to;
         for (; next < edits->len && g_array_index(edits, Edit, next).from <= token->text; next++) {
             const Edit *edit = &g_array_index(edits, Edit, next);
-            if (edit->from < *limit)
+            if (edit->from < *limit ||
+                (next && by_place(edit - 1, edit) == 0 && g_str_equal(edit[-1].text, edit->text)))
                 continue;
-            if (*edit->text) {
-                write_at(&writer, token, edit->text, -1);
-                // A replacement within a line takes the room of what it replaces.
-                if (!memchr(edit->from, '\n', edit->to - edit->from))
-                    writer.copied_to = edit->to;
-            }
+            if (*edit->text)
+                write_edit(&writer, token, edit);
             *limit = edit->to;
         }
         if (token->text >= *limit) {

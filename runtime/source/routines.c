@@ -1,5 +1,7 @@
 #include "runtime/source/routines.h"
 
+#include "runtime/report/wording.h"
+
 #include <inttypes.h>
 
 enum { MAX_VARIANTS = 64 };
@@ -96,12 +98,28 @@ static void find_inputs(Routine *routine, Scope *scope, const Part *code)
         else if (!binding && token_is_any(&tokens[at], "sm_count on_gpu"))
             add_input(routine, g_intern_string(name), INPUT_INT, NULL);
     }
-    // All numbers, named or not, since a macro of the file's may expand to one.
-    for (guint i = 0; i < scope->bindings->len; i++) {
-        const Binding *binding = &g_array_index(scope->bindings, Binding, i);
-        if (binding->kind == BINDING_NUMBER && (is_launch || !g_str_equal(binding->name, "i")))
-            add_input(routine, binding->name, binding->number.is_real ? INPUT_DOUBLE : INPUT_INT, NULL);
+}
+
+static void add_number(Routine *routine, const Binding *binding)
+{
+    if (binding && binding->kind == BINDING_NUMBER &&
+        (routine->step->kind == STEP_LAUNCH || !g_str_equal(binding->name, "i")))
+        add_input(routine, binding->name, binding->number.is_real ? INPUT_DOUBLE : INPUT_INT, NULL);
+}
+
+// Those that the code names; with a macro in it, which may expand to any, all of them.
+static void find_numbers(Routine *routine, const Scope *scope, const char *code)
+{
+    bool has_macro = false;
+    Lexer lexer = lexer_start(code, strlen(code));
+    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+        g_autofree char *name = token_dup(&token);
+        add_number(routine, scope_find(scope, name));
+        has_macro = has_macro || (scope->facts->macros &&
+                                  g_strv_contains((const char *const *)scope->facts->macros, name));
     }
+    for (guint i = 0; has_macro && i < scope->bindings->len && routine->slot_count <= MAX_INPUTS; i++)
+        add_number(routine, &g_array_index(scope->bindings, Binding, i));
 }
 
 static Number input_number(const Scope *scope, const Input *input)
@@ -167,7 +185,20 @@ void routine_assign(Schedule *schedule, GHashTable *variants, Scope *scope, Acti
                                      .inputs = g_array_new(FALSE, FALSE, sizeof(Input)),
                                      .index = (int)schedule->routines->len,
                                      .slots = g_array_new(FALSE, FALSE, sizeof(uint64_t))};
-        find_inputs(action->routine, scope, step->kind == STEP_LAUNCH ? &step->arguments : &step->value);
+        const Part *code = step->kind == STEP_LAUNCH ? &step->arguments : &step->value;
+        find_inputs(action->routine, scope, code);
+        find_numbers(action->routine, scope, code->text);
+        if (step->field.text)
+            find_numbers(action->routine, scope, step->field.text);
+        if (action->routine->slot_count > MAX_INPUTS)
+            scope_fail(scope, code->column,
+                       "A line may use %s lets and buffers at most, and one with a macro uses every let.",
+                       grouped(MAX_INPUTS).text);
+        if (schedule->routines->len == MAX_ROUTINES)
+            scope_fail(scope, step->name.column,
+                       "A plan may have %s launch, expect and filled buffer lines at most. Write like lines "
+                       "once, inside a `repeat`.",
+                       grouped(MAX_ROUTINES).text);
         g_ptr_array_add(schedule->routines, action->routine);
         g_ptr_array_add(known, action->routine);
     }

@@ -6,13 +6,15 @@
 #include "runtime/report/report.h"
 #include "runtime/report/wording.h"
 #include "runtime/source/routines.h"
+#include "runtime/source/spelling.h"
 
 typedef struct {
     Schedule *schedule;
     Scope scope;
     GHashTable *variants;
-    GHashTable *events;   // recorded so far: name to its index + 1
-    GHashTable *reported; // steps whose let is in the report
+    GHashTable *events;        // recorded so far: name to its index + 1
+    GHashTable *ever_recorded; // the names of all record lines, without an index
+    GHashTable *reported;      // steps whose let is in the report
     int lines_done, depth;
 } Scheduler;
 
@@ -44,7 +46,7 @@ static void bind(Scope *scope, Binding binding)
         scope_fail(scope, name->column, "`default` is the default stream: choose another name.");
     binding.name = name->text;
     binding.line = scope->step->line;
-    g_array_append_val(scope->bindings, binding);
+    scope_bind(scope, binding);
 }
 
 static void define_let(Scheduler *scheduler, const Step *step)
@@ -84,7 +86,7 @@ static void bind_variables(Scheduler *scheduler)
                              .bytes = variable->bytes};
         Binding binding = {variable->name, BINDING_BUFFER, variable->line,
                            .buffer = add_buffer(scheduler->schedule, buffer)};
-        g_array_append_val(scheduler->scope.bindings, binding);
+        scope_bind(&scheduler->scope, binding);
     }
 }
 
@@ -110,6 +112,10 @@ static PlanBuffer *define_buffer(Scheduler *scheduler, const Step *step)
         __builtin_mul_overflow(buffer.count, buffer.type->size, &buffer.bytes) ||
         buffer.bytes > INT64_MAX / 2)
         scope_fail(scope, step->rows.column, "This buffer's size does not fit in 64 bits.");
+
+    if (scheduler->schedule->buffers->len >= MAX_BUFFERS)
+        scope_fail(scope, step->name.column, "A plan may have %s buffers at most.",
+                   grouped(MAX_BUFFERS).text);
 
     // A line that names one of the file's variables fills that variable.
     const Binding *earlier = scope_find(scope, buffer.name);
@@ -141,8 +147,9 @@ static void define_streams(Scheduler *scheduler, const Step *step)
     Scope *scope = &scheduler->scope;
     int first = (int)scheduler->schedule->streams->len;
     int64_t count = step->value.text ? extent(scope, &step->value) : 0;
-    if (count > MAX_STREAMS - first + 1) {
-        scope_fail(scope, step->value.column, "A plan may have %d streams at most.", MAX_STREAMS);
+    if (MAX(count, 1) > MAX_STREAMS - first + 1) {
+        scope_fail(scope, (count ? step->value : step->name).column, "A plan may have %d streams at most.",
+                   MAX_STREAMS);
         return;
     }
     bind(scope, (Binding){.kind = BINDING_STREAM, .first_stream = first, .stream_count = (int)count});
@@ -174,12 +181,13 @@ static int find_stream(Scope *scope, const Expression *stream)
     return binding->first_stream + (int)index;
 }
 
-static bool is_ever_recorded(const Plan *plan, const char *name)
+static void fail_unrecorded(Scheduler *scheduler, const Expression *event, const char *name)
 {
-    EACH (Step, step, plan->steps)
-        if (step->kind == STEP_RECORD && g_str_equal(step->name.expression->text, name))
-            return true;
-    return false;
+
+    g_autofree char *hint = g_hash_table_contains(scheduler->ever_recorded, event->text)
+                                ? g_strdup("")
+                                : spelling_hint_among(event->text, "", scheduler->ever_recorded, NULL);
+    scope_fail(&scheduler->scope, event->column, "No `//@ record %s` comes before this line.%s", name, hint);
 }
 
 // -1 for an event that is not recorded yet, which a wait in a repeat's first round may well meet.
@@ -198,8 +206,8 @@ static int find_event(Scheduler *scheduler, const Expression *event)
         g_hash_table_insert(scheduler->events, name, GINT_TO_POINTER(index + 1));
         g_ptr_array_add(scheduler->schedule->events, g_steal_pointer(&name));
     } else if (index < 0 && !(scope->step->kind == STEP_WAIT && scheduler->depth > 0 &&
-                              is_ever_recorded(scope->plan, event->text))) {
-        scope_fail(scope, event->column, "No `//@ record %s` comes before this line.", name);
+                              g_hash_table_contains(scheduler->ever_recorded, event->text))) {
+        fail_unrecorded(scheduler, event, name);
     }
     return index;
 }
@@ -291,7 +299,7 @@ static void schedule_repeat(Scheduler *scheduler, const Step *step, int index)
                        grouped(MAX_ACTIONS).text);
         scheduler->lines_done += step->partner == index + 1;
         schedule_steps(scheduler, index + 1, step->partner);
-        g_array_set_size(scope->bindings, outer_names);
+        scope_keep(scope, outer_names);
     }
     scheduler->depth--;
 }
@@ -323,15 +331,19 @@ Schedule *schedule_new(const Plan *plan, const Facts *facts, GPtrArray *findings
                            .routines = g_ptr_array_new_with_free_func((GDestroyNotify)routine_free),
                            .actions = g_array_new(FALSE, FALSE, sizeof(Action)),
                            .lets = g_ptr_array_new_with_free_func(let_value_type.free)};
-    g_autoptr(GArray) bindings = g_array_new(FALSE, FALSE, sizeof(Binding));
     g_autoptr(GHashTable) variants =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) events = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) ever_recorded = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (Step, step, plan->steps)
+        if (step->kind == STEP_RECORD)
+            g_hash_table_add(ever_recorded, step->name.expression->text);
     Scheduler scheduler = {
-        schedule, {plan, facts, bindings, .findings = findings}, variants, events, .reported = reported};
+        schedule, scope_new(plan, facts, findings), variants, events, ever_recorded, .reported = reported};
     add_stream(schedule, g_strdup("default"), false);
     bind_variables(&scheduler);
     schedule_steps(&scheduler, 0, (int)plan->steps->len);
+    scope_clear(&scheduler.scope);
     return scheduler.scope.failed ? NULL : g_steal_pointer(&schedule);
 }

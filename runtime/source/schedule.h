@@ -3,6 +3,8 @@
 
 #include "runtime/source/scope.h"
 
+// A routine takes the compiler some milliseconds, and its inputs must fit among a kernel's parameters.
+enum { MAX_ROUTINES = 10000, MAX_INPUTS = 4000, MAX_BUFFERS = 10000 };
 enum { MAX_ACTIONS = 1000000, MAX_STREAMS = 1024, DEFAULT_STREAM = 0, NO_STREAM = -1 };
 
 typedef enum { INPUT_INT, INPUT_LONG, INPUT_DOUBLE, INPUT_BUFFER, INPUT_GRID, INPUT_BLOCK } InputKind;

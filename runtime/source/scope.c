@@ -3,29 +3,55 @@
 
 #include <math.h>
 
+#include "runtime/source/mistake.h"
 #include "runtime/source/spelling.h"
+
+Scope scope_new(const Plan *plan, const Facts *facts, GPtrArray *findings)
+{
+    return (Scope){plan, facts, g_array_new(FALSE, FALSE, sizeof(Binding)),
+                   g_hash_table_new(g_str_hash, g_str_equal), .findings = findings};
+}
+
+void scope_clear(Scope *scope)
+{
+    g_array_unref(scope->bindings);
+    g_hash_table_unref(scope->newest);
+}
+
+void scope_bind(Scope *scope, Binding binding)
+{
+    binding.hides = GPOINTER_TO_UINT(g_hash_table_lookup(scope->newest, binding.name));
+    g_array_append_val(scope->bindings, binding);
+    g_hash_table_insert(scope->newest, (char *)binding.name, GUINT_TO_POINTER(scope->bindings->len));
+}
+
+void scope_keep(Scope *scope, guint count)
+{
+    for (guint i = scope->bindings->len; i-- > count;) {
+        const Binding *binding = &g_array_index(scope->bindings, Binding, i);
+        g_hash_table_insert(scope->newest, (char *)binding->name, GUINT_TO_POINTER(binding->hides));
+    }
+    g_array_set_size(scope->bindings, count);
+}
 
 Binding *scope_find(const Scope *scope, const char *name)
 {
-    for (guint i = scope->bindings->len; i-- > 0;)
-        if (g_str_equal(g_array_index(scope->bindings, Binding, i).name, name))
-            return &g_array_index(scope->bindings, Binding, i);
-    return NULL;
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(scope->newest, name));
+    return number ? &g_array_index(scope->bindings, Binding, number - 1) : NULL;
 }
 
 bool scope_fail(Scope *scope, int column, const char *format, ...)
 {
-    if (scope->failed)
-        return false;
-    scope->failed = true;
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    if (!scope->failed)
+        mistake_add_list(scope->findings, scope->step->line, column, format, arguments);
     va_end(arguments);
-    finding_add(scope->findings, SEVERITY_ERROR, "compile", scope->step->line, "%s", message)->column =
-        column;
+    scope->failed = true;
     return false;
 }
+
+#define BUILT_INS "sm_count on_gpu true false block.x block.y block.z grid.x grid.y grid.z"
 
 bool scope_fail_unknown(Scope *scope, int column, const char *name, BindingKind wanted)
 {
@@ -35,19 +61,17 @@ bool scope_fail_unknown(Scope *scope, int column, const char *name, BindingKind 
         return scope_fail(scope, column, "`%s` is a %s (line %d), but a %s belongs here.", name,
                           nouns[other->kind], other->line, nouns[wanted]);
     EACH (Step, step, scope->plan->steps) {
-        bool defines = step->kind == STEP_LET || step->kind == STEP_BUFFER || step->kind == STEP_STREAM ||
-                       step->kind == STEP_REPEAT;
-        if (defines && g_strcmp0(step->name.text, name) == 0)
+        if (step_defines_name(step) && g_str_equal(step->name.text, name))
             return scope_fail(scope, column, "`%s` is defined on line %d, %s.", name, step->line,
                               step->line >= scope->step->line ? "and plan lines run from top to bottom"
                                                               : "and lasts only until that repeat's end");
     }
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < scope->bindings->len; i++)
         if (g_array_index(scope->bindings, Binding, i).kind == wanted)
-            g_ptr_array_add(names, (char *)g_array_index(scope->bindings, Binding, i).name);
-    g_ptr_array_add(names, NULL);
-    g_autofree char *hint = spelling_hint(name, (const char *const *)names->pdata);
+            g_hash_table_add(names, (char *)g_array_index(scope->bindings, Binding, i).name);
+    static const char *const always[] = {BUILT_INS, "", "default"};
+    g_autofree char *hint = spelling_hint_among(name, always[wanted], names, NULL);
     if (!*hint && wanted == BINDING_STREAM)
         return scope_fail(scope, column, "There is no stream `%s`. Make it with `//@ stream %s` above.", name,
                           name);
@@ -67,7 +91,7 @@ static Number real(double value)
 bool scope_has_built_in(const char *name)
 {
     Token token = {.text = name, .length = (int)strlen(name)};
-    return token_is_any(&token, "sm_count on_gpu true false block.x block.y block.z grid.x grid.y grid.z");
+    return token_is_any(&token, BUILT_INS);
 }
 
 int scope_built_in(const Scope *scope, const char *name)
@@ -133,6 +157,15 @@ static Number cast(Scope *scope, const Expression *expression, const char *type)
     return whole(is_unsigned ? (int64_t)(uint32_t)integer : (int32_t)integer);
 }
 
+#define CASTS "int unsigned long size_t float double"
+#define FUNCTIONS "cover dim3 sizeof min max ceil floor sqrt log2"
+
+bool scope_has_function(const char *name)
+{
+    Token token = {.text = name, .length = (int)strlen(name)};
+    return token_is_any(&token, FUNCTIONS " " CASTS);
+}
+
 static Number call(Scope *scope, const Expression *call)
 {
     static const struct {
@@ -147,7 +180,7 @@ static Number call(Scope *scope, const Expression *call)
             return real((is_min ? fmin : fmax)(number_as_real(a), number_as_real(b)));
         return (a.integer < b.integer) == is_min ? a : b;
     }
-    if (token_is_any(&name, "int unsigned long size_t float double") && call->operand_count == 1)
+    if (token_is_any(&name, CASTS) && call->operand_count == 1)
         return cast(scope, call, call->text);
     for (size_t i = 0; i < G_N_ELEMENTS(functions); i++)
         if (token_is(&name, functions[i].name) && call->operand_count == 1)
@@ -155,11 +188,15 @@ static Number call(Scope *scope, const Expression *call)
     if (token_is_any(&name, "cover dim3"))
         return whole(scope_fail(scope, call->column, "%s() can only be the whole of a launch's grid%s.",
                                 call->text, token_is(&name, "dim3") ? " or block" : ""));
+    if (scope_has_function(call->text))
+        return whole(scope_fail(scope, call->column, "`%s` takes %s.", call->text,
+                                token_is_any(&name, "min max") ? "two arguments" : "one argument"));
+    g_autofree char *hint = spelling_hint_among(call->text, FUNCTIONS, NULL);
     return whole(
-        scope_fail(scope, call->column,
-                   "The host works this out, and knows min(a, b), max(a, b), ceil, floor, sqrt and log2, "
-                   "but no %s of %d. For a grid that is large enough, write cover(n).",
-                   call->text, call->operand_count));
+        scope_fail(scope, call->column, "The host works this out, and knows no `%s`.%s", call->text,
+                   *hint ? hint
+                         : " It has min, max, ceil, floor, sqrt, log2, and macros that the file defines "
+                           "in one way only. For a grid that is large enough, write cover(n)."));
 }
 
 static Number unary(Scope *scope, const Expression *operation)

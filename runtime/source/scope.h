@@ -23,6 +23,7 @@ typedef struct {
     int line;
     Number number;
     PlanBuffer *buffer;
+    guint hides;                    // the index + 1 of an earlier binding of its name
     int first_stream, stream_count; // a count of 0 for a lone stream
 } Binding;
 
@@ -30,6 +31,7 @@ typedef struct {
     const Plan *plan;
     const Facts *facts;
     GArray *bindings;         // of Binding, oldest first
+    GHashTable *newest;       // from a name to its index + 1
     const Step *step;         // being worked out
     const Dim3 *grid, *block; // of that step, once known
     GPtrArray *findings;
@@ -41,6 +43,12 @@ typedef struct {
     int64_t offset; // in elements
 } Operand;
 
+Scope scope_new(const Plan *plan, const Facts *facts, GPtrArray *findings);
+void scope_clear(Scope *scope);
+// The name must outlast the scope.
+void scope_bind(Scope *scope, Binding binding);
+// Forgets all but the first `count` bindings.
+void scope_keep(Scope *scope, guint count);
 Binding *scope_find(const Scope *scope, const char *name);
 // Reports the first mistake only. Returns false.
 G_GNUC_PRINTF(3, 4) bool scope_fail(Scope *scope, int column, const char *format, ...);
@@ -56,6 +64,8 @@ Operand scope_operand(Scope *scope, const Expression *expression);
 bool scope_has_built_in(const char *name);
 // The value of one that has no dot in its name.
 int scope_built_in(const Scope *scope, const char *name);
+// Whether a call of this name is the plan's own: "min", "cover", "float".
+bool scope_has_function(const char *name);
 // "x" for sizeof(x), sizeof(*x) and sizeof(x[0]); `whole` tells the first from the others.
 char *sizeof_subject(const char *text, bool *whole);
 

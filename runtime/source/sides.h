@@ -3,15 +3,7 @@
 
 #include "runtime/source/outline.h"
 
-// What a macro expands to, through other macros too.
-enum {
-    MACRO_DEFINED = 1,
-    MACRO_DEVICE = 2,
-    MACRO_KERNEL = 4,
-    MACRO_DECLARES = 8, // types or constants
-    MACRO_HOST = 16,    // __host__
-    MACRO_QUOTES = 32,  // it turns an argument into a string
-};
+#define INLINING_WORDS "inline __inline __inline__ __forceinline__ __noinline__ __inline_hint__"
 
 // What the files seen so far have declared. Headers come before the files that include them.
 typedef struct {

@@ -1,11 +1,16 @@
 #include "runtime/source/signature.h"
 
-#define QUALIFIERS "const volatile __restrict__ __restrict __grid_constant__ struct enum union"
+#define QUALIFIERS "const volatile __restrict__ __restrict __grid_constant__ __attribute__ struct enum union"
 #define TYPE_WORDS "void bool char short int long float double signed unsigned auto"
 
 static int next_place(const Outline *outline, int at)
 {
-    return token_is(&outline->code[at], "<") ? outline_skip_angles(outline, at) : outline_step(outline, at);
+    if (!token_is(&outline->code[at], "<"))
+        return outline_step(outline, at);
+    // In `bool a = x < y, bool b = x > y` these are no brackets.
+    int end = outline_skip_angles(outline, at);
+    return !token_is(&outline->code[at - 1], "template") && outline_find(outline, at, end, "=") >= 0 ? at + 1
+                                                                                                     : end;
 }
 
 static Parameter read_parameter(const Outline *outline, int first, int end)
@@ -67,17 +72,39 @@ GArray *signature_template_parameters(const Outline *outline, const Declaration 
     return read_list(outline, function->first + 2, function->head - 1);
 }
 
-char *signature_name_parameters(const Outline *outline, const Declaration *function, Rewrite *rewrite)
+char *signature_name_parameters(const Outline *outline, const Declaration *function, Rewrite *rewrite,
+                                const char *origin)
 {
     g_autoptr(GArray) parameters = signature_parameters(outline, function);
     GString *names = g_string_new(NULL);
     for (guint i = 0; i < parameters->len; i++) {
         const Parameter *parameter = &g_array_index(parameters, Parameter, i);
-        g_autofree char *name = parameter->name < 0 ? g_strdup_printf(" warpbox_unnamed_%u", i)
-                                                    : token_dup(&outline->code[parameter->name]);
+        g_autofree char *name =
+            parameter->name < 0
+                ? g_strdup_printf(" warpbox_unnamed_%td", outline->code[parameter->name_goes].text - origin)
+                : token_dup(&outline->code[parameter->name]);
         if (parameter->name < 0)
             rewrite_insert_before(rewrite, &outline->code[parameter->name_goes], name);
         g_string_append_printf(names, "%s%s%s", i ? ", " : "", name, parameter->is_pack ? "..." : "");
     }
     return g_string_free(names, FALSE);
+}
+
+bool signature_hides_names(const Outline *outline, const Declaration *function, GHashTable *macros)
+{
+    // With no return type, the head is a macro's use, and its brackets hold no parameters.
+    if (function->name == function->head)
+        return true;
+    g_autoptr(GArray) parameters = signature_parameters(outline, function);
+    for (guint i = 0; i < parameters->len; i++) {
+        const Parameter *parameter = &g_array_index(parameters, Parameter, i);
+        int last = parameter->name >= 0 ? parameter->name : parameter->name_goes - 1;
+        if (token_is(&outline->code[last], ")"))
+            last = outline->partner[last] - 1;
+        // A name such as N may well become a constant's macro further down.
+        int flags = last < 0 ? 0 : GPOINTER_TO_INT(token_lookup(macros, &outline->code[last]));
+        if (flags & (parameter->name < 0 ? MACRO_DEFINED : MACRO_NO_VALUE))
+            return true;
+    }
+    return false;
 }

@@ -19,4 +19,8 @@ GArray *signature_parameters(const Outline *outline, const Declaration *function
 GArray *signature_template_parameters(const Outline *outline, const Declaration *function);
 
 // Gives a name to each parameter that has none, and returns them all as a call's arguments: "a, x, rest...".
-char *signature_name_parameters(const Outline *outline, const Declaration *function, Rewrite *rewrite);
+// A new name tells its place in the source, from `origin`, so heads that share a parameter agree on it.
+char *signature_name_parameters(const Outline *outline, const Declaration *function, Rewrite *rewrite,
+                                const char *origin);
+// Whether one of `macros` stands where a parameter's name would.
+bool signature_hides_names(const Outline *outline, const Declaration *function, GHashTable *macros);

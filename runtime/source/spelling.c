@@ -28,11 +28,31 @@ char *spelling_hint(const char *slip, const char *const *words)
     int best = (length + 1) / 3 + 1;
     const char *nearest = NULL;
     for (; *words; words++) {
-        int edits = distance(slip, length, *words, (int)strnlen(*words, LONGEST_WORD));
+        int its_length = (int)strnlen(*words, LONGEST_WORD);
+        int edits = abs(length - its_length) < best ? distance(slip, length, *words, its_length) : best;
         if (edits < best && !g_str_equal(slip, *words)) {
             best = edits;
             nearest = *words;
         }
     }
     return nearest ? g_strdup_printf(" Did you mean `%s`?", nearest) : g_strdup("");
+}
+
+char *spelling_hint_among(const char *slip, const char *words, ...)
+{
+    g_auto(GStrv) listed = g_strsplit(words, " ", -1);
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    va_list tables;
+    va_start(tables, words);
+    for (GHashTable *table; (table = va_arg(tables, GHashTable *));) {
+        GHashTableIter keys;
+        void *key;
+        for (g_hash_table_iter_init(&keys, table); g_hash_table_iter_next(&keys, &key, NULL);)
+            g_ptr_array_add(all, key);
+    }
+    va_end(tables);
+    for (GStrv word = listed; *word; word++)
+        g_ptr_array_add(all, *word);
+    g_ptr_array_add(all, NULL);
+    return spelling_hint(slip, (const char *const *)all->pdata);
 }

@@ -4,12 +4,13 @@
 #include <stdlib.h>
 
 #include "runtime/legacy/legacy.h"
+#include "runtime/source/redefine.h"
 
 enum { MAX_INCLUDE_DEPTH = 200 };
 
 typedef struct {
     Unit *unit;
-    GStrv include_folders;
+    GStrv include_folders, settings;
     GHashTable *by_path;
     int depth;
 } Loader;
@@ -21,6 +22,11 @@ static void source_file_free(SourceFile *file)
     g_free(file->path);
     g_free(file->text);
     g_free(file);
+}
+
+bool is_include(const Token *hash)
+{
+    return hash->starts_directive && token_is(hash + 1, "include") && hash[2].kind == TOKEN_STRING;
 }
 
 char *included_name(const Token *name)
@@ -96,25 +102,70 @@ static bool opens_namespace(const Token *brace, const Token *first)
     return before >= first && (token_is(before, "namespace") || brace[-1].kind == TOKEN_STRING);
 }
 
-static GArray *lex_as_of_today(Unit *unit, SourceFile *file)
+// Takes `text`, unless it is NULL, in place of the file's, and returns the tokens that it then has.
+static GArray *replace_text(SourceFile *file, GArray *tokens, char *text)
 {
-    GArray *tokens = lex_code(file->text, strlen(file->text));
-    guint first_note = unit->notes->len;
-    char *text = legacy_rewrite(file->text, (Token *)tokens->data, unit->notes);
     if (!text)
         return tokens;
-    for (guint i = first_note; file != unit->source && i < unit->notes->len; i++)
-        ((Finding *)unit->notes->pdata[i])->line = 0;
     g_array_unref(tokens);
     g_free(file->text);
     file->text = text;
     return lex_code(text, strlen(text));
 }
 
+static GArray *lex_as_compiled(const Loader *loader, SourceFile *file)
+{
+    Unit *unit = loader->unit;
+    GArray *tokens = lex_code(file->text, strlen(file->text));
+    if (loader->settings)
+        tokens = replace_text(file, tokens, redefine(file->text, (Token *)tokens->data, loader->settings));
+    guint first_note = unit->notes->len;
+    tokens = replace_text(file, tokens, legacy_rewrite(file->text, (Token *)tokens->data, unit->notes));
+    for (guint i = first_note; file != unit->source && i < unit->notes->len; i++)
+        ((Finding *)unit->notes->pdata[i])->line = 0;
+    return tokens;
+}
+
+static void add_declared(Unit *unit, Found found)
+{
+    g_autofree char *name = token_dup(&found.outline->code[found.name]);
+    GArray *all = g_hash_table_lookup(unit->declared, name);
+    if (!all)
+        g_hash_table_insert(unit->declared, g_steal_pointer(&name),
+                            all = g_array_new(FALSE, FALSE, sizeof found));
+    g_array_append_val(all, found);
+}
+
+static void mark_bases(const Unit *unit, const Outline *outline, const Declaration *type)
+{
+    int colon = type->shape == SHAPE_TYPE ? outline_find(outline, type->head, type->body, ":") : -1;
+    for (int at = colon; colon >= 0 && at < type->body; at++) {
+        const GArray *all = token_lookup(unit->declared, &outline->code[at]);
+        for (guint i = 0; all && i < all->len; i++)
+            ((Declaration *)g_array_index(all, Found, i).declaration)->is_base = true;
+    }
+    EACH (Declaration, member, type->members)
+        mark_bases(unit, outline, member);
+}
+
+static void index_declarations(Unit *unit, const Outline *outline)
+{
+    EACH (Declaration, declaration, outline->declarations) {
+        mark_bases(unit, outline, declaration);
+        if (declaration->name >= 0)
+            add_declared(unit, (Found){outline, declaration, declaration->name});
+        if (declaration->shape == SHAPE_FUNCTION)
+            continue;
+        g_autoptr(GArray) names = outline_declared_names(outline, declaration);
+        for (guint i = 0; i < names->len; i++)
+            add_declared(unit, (Found){outline, declaration, g_array_index(names, int, i)});
+    }
+}
+
 static void load_file(Loader *loader, SourceFile *file, const char *folder)
 {
     Unit *unit = loader->unit;
-    GArray *tokens = lex_as_of_today(unit, file);
+    GArray *tokens = lex_as_compiled(loader, file);
     file->headers = g_hash_table_new(NULL, NULL);
     loader->depth++;
     int braces = 0; // open, other than those of namespaces
@@ -124,7 +175,7 @@ static void load_file(Loader *loader, SourceFile *file, const char *folder)
             braces +=
                 token_is(token, "{") && (braces > 0 || token == first || !opens_namespace(token, first));
             braces -= token_is(token, "}") && braces > 0;
-        } else if (token->starts_directive && token_is(token + 1, "define") && token[2].kind == TOKEN_NAME) {
+        } else if (is_define(token)) {
             vocabulary_define(&unit->vocabulary, token + 2);
         } else if (token->starts_directive && token_is(token + 1, "include")) {
             if (token[2].kind == TOKEN_STRING)
@@ -138,23 +189,35 @@ static void load_file(Loader *loader, SourceFile *file, const char *folder)
     file->outline = outline_new(tokens, unit->vocabulary.macros);
     if (!file->is_verbatim)
         sides_assign(file->outline, &unit->vocabulary);
+    if (file->outline->too_deep)
+        finding_add(unit->notes, SEVERITY_ERROR, "limit", file == unit->source ? file->outline->too_deep : 0,
+                    "Brackets in %s are nested more than %d deep.", file->path, MAX_NESTING);
+    index_declarations(unit, file->outline);
     g_ptr_array_add(unit->files, file);
 }
 
 Unit *unit_load(const Request *request, GStrv include_folders)
 {
+    return unit_load_redefined(request, include_folders, NULL);
+}
+
+Unit *unit_load_redefined(const Request *request, GStrv include_folders, GStrv settings)
+{
     Unit *unit = g_new0(Unit, 1);
     unit->files = g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free);
     unit->header_paths = g_ptr_array_new_with_free_func(g_free);
     unit->vocabulary = vocabulary_new();
+    unit->declared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    unit->mentioned = names_new();
     unit->notes = findings_new();
     unit->source = g_new0(SourceFile, 1);
     unit->source->path = g_strdup(request->name);
     unit->source->text = g_strdup(request->source);
     g_autoptr(GHashTable) by_path = g_hash_table_new(g_str_hash, g_str_equal);
-    Loader loader = {.unit = unit, .include_folders = include_folders, .by_path = by_path};
+    Loader loader = {
+        .unit = unit, .include_folders = include_folders, .settings = settings, .by_path = by_path};
     load_file(&loader, unit->source, request->folder);
-    unit->legacy_prelude = legacy_prelude(unit);
+    legacy_provide(unit);
     return unit;
 }
 
@@ -163,44 +226,41 @@ void unit_free(Unit *unit)
     g_ptr_array_unref(unit->files);
     g_ptr_array_unref(unit->header_paths);
     vocabulary_clear(&unit->vocabulary);
+    g_hash_table_unref(unit->declared);
+    g_hash_table_unref(unit->mentioned);
     g_ptr_array_unref(unit->notes);
     g_free(unit->legacy_prelude);
+    g_free(unit->legacy_names);
     g_free(unit);
 }
 
-static int place_of_name(const Outline *outline, const Declaration *declaration, const char *name)
+const GArray *unit_declarations(const Unit *unit, const char *name)
 {
-    if (declaration->name >= 0 && token_is(&outline->code[declaration->name], name))
-        return declaration->name;
-    if (declaration->shape == SHAPE_FUNCTION)
-        return -1;
-    g_autoptr(GArray) names = outline_declared_names(outline, declaration);
-    for (guint i = 0; i < names->len; i++)
-        if (token_is(&outline->code[g_array_index(names, int, i)], name))
-            return g_array_index(names, int, i);
-    return -1;
+    return g_hash_table_lookup(unit->declared, name);
 }
 
 Found unit_find(const Unit *unit, const char *name, Side side, Shape shape)
 {
     Found found = {0};
-    EACH (SourceFile, file, unit->files) {
-        EACH (Declaration, declaration, file->outline->declarations) {
-            if (declaration->side != side || declaration->shape != shape)
-                continue;
-            int place = place_of_name(file->outline, declaration, name);
-            if (place >= 0 && (!found.declaration || (found.declaration->body < 0 && declaration->body >= 0)))
-                found = (Found){file->outline, declaration, place};
-        }
+    const GArray *all = unit_declarations(unit, name);
+    for (guint i = 0; all && i < all->len; i++) {
+        Found next = g_array_index(all, Found, i);
+        if (next.declaration->side != side || next.declaration->shape != shape)
+            continue;
+        if (next.declaration->body >= 0)
+            return next;
+        found = found.declaration ? found : next;
     }
     return found;
 }
 
 bool unit_mentions(const Unit *unit, const char *name)
 {
-    EACH (SourceFile, file, unit->files)
-        for (const Token *token = (Token *)file->outline->tokens->data; token->kind != TOKEN_END; token++)
-            if (token_is(token, name))
-                return true;
-    return false;
+    if (!g_hash_table_size(unit->mentioned)) {
+        EACH (SourceFile, file, unit->files) {
+            const Token *tokens = (Token *)file->outline->tokens->data;
+            names_add(unit->mentioned, tokens, tokens + file->outline->tokens->len);
+        }
+    }
+    return g_hash_table_contains(unit->mentioned, name);
 }

@@ -1,5 +1,5 @@
 // saxpy: one thread for each element of y = a * x + y.
-// Try another block size, or take away `if (i < n)` and read Errors.
+// Take away `if (i < n)` and read Errors. Alt+G has more lessons.
 //@ let n = 1000
 //@ buffer float x[n] = i
 //@ buffer float y[n] = 1

@@ -1,7 +1,7 @@
 // coalescing: a warp is fastest when it reads neighbouring addresses.
 // Both launches read n floats. Memory comes in sectors of 32 bytes,
 // so at a stride of 8 a warp fetches 32 sectors in place of 4.
-// Compare them in Timings on a GPU. Try strides of 2, 4 and 16.
+// Alt+W draws the sectors, and ^T times both. Try strides 2 and 16.
 //@ let n = on_gpu ? 1 << 23 : 1 << 14
 //@ let stride = 8
 //@ buffer float x[n * stride] = i % 1024

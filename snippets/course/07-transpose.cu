@@ -1,7 +1,7 @@
 // transpose: shared memory turns scattered writes into rows.
 // `naive` reads rows but writes columns. `tiled` turns a tile round
-// in shared memory, and reads and writes rows. Compare them on a GPU.
-// Try PAD 0: a tile's column then lies in one bank (bank_conflicts).
+// in shared memory, and reads and writes rows. ^T compares them.
+// Try PAD 0 for a bank conflict (Alt+K), or sweep PAD=0..4 (Alt+Q).
 #define PAD 1
 //@ let n = on_gpu ? 4096 : 256
 //@ buffer int a[n][n] = i

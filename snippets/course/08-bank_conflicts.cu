@@ -1,7 +1,7 @@
 // bank_conflicts: threads that share a bank take turns.
 // Word w of shared memory is in bank w % 32. Each thread here sums
 // a row of its own. With rows of 32 words, all start in one bank;
-// with 33, in 32 banks. Compare them on a GPU. Try 34, 36 and 48.
+// with 33, in 32 banks. Alt+W draws them, ^T times them. Try 34.
 //@ let blocks = on_gpu ? 32 * sm_count : 8
 //@ let rounds = on_gpu ? 100 : 4
 //@ buffer int sums[blocks * 32]

@@ -1,7 +1,7 @@
 // divergence: a warp whose threads part ways runs both branches.
 // Half of the threads take each branch in both launches. In groups
 // of 1, every warp runs both loops; in groups of 32, only one.
-// Compare them on a GPU. Try groups of 16 and 64.
+// Alt+W steps through a warp, and ^T times both. Try 16 and 64.
 //@ let n = on_gpu ? 1 << 20 : 1 << 12
 //@ let steps = 500
 //@ buffer float x[n]

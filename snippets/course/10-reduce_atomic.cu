@@ -1,7 +1,7 @@
 // reduce_atomic: a sum, step 1 of 4: every thread adds to one total.
 // It is right, but all the threads queue at one address. Note the
-// time on a GPU, and go on to reduce_tree, which sums the same data.
-// Try `*total += x[i]`, and see how many additions get lost.
+// time (^T), and go on to reduce_tree, which sums the same data.
+// Try `*total += x[i]`: additions get lost, and ^K finds the race.
 //@ let n = on_gpu ? 1 << 24 : 1 << 16
 //@ buffer float x[n] = i % 2
 //@ buffer float total[1] = 0

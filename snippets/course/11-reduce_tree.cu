@@ -1,7 +1,7 @@
 // reduce_tree: a sum, step 2 of 4: each block adds pairs of pairs.
 // Only one thread of a block now goes to the total. But the threads
 // at work are scattered, so every warp stays busy with a few lanes:
-// reduce_halves mends that. Try BLOCK 64 and 1024.
+// see Alt+K, then reduce_halves. Sweep BLOCK=64..1024x2 (Alt+Q).
 #define BLOCK 256
 //@ let n = on_gpu ? 1 << 24 : 1 << 16
 //@ buffer float x[n] = i % 2

@@ -1,7 +1,7 @@
 // reduce_halves: a sum, step 3 of 4: fold one half onto the other.
 // The threads at work now sit together, so whole warps drop out, and
 // no two share a bank. Next is reduce_shuffle.
-// Try it without __syncthreads(): why does the sum go wrong?
+// Try it without __syncthreads(): ^K tells which threads race.
 #define BLOCK 256
 //@ let n = on_gpu ? 1 << 24 : 1 << 16
 //@ buffer float x[n] = i % 2

@@ -1,7 +1,7 @@
 // histogram: atomics in global memory, and in shared memory first.
 // `direct` sends every count to 64 addresses that all blocks share.
-// `staged` counts within the block, and sends 64 sums. Compare them
-// on a GPU. Try x = 7, where all threads want the same bin.
+// `staged` counts within the block, and sends 64 sums. ^T compares
+// them. Try x = 7, where all threads want the same bin.
 //@ let n = on_gpu ? 1 << 24 : 1 << 16
 //@ buffer int x[n] = 32 * (random() + random())
 //@ buffer int a[64] = 0

@@ -1,7 +1,7 @@
 // naive_product: a matrix product, one thread for each result.
 // Each thread reads a whole row and a whole column from global
-// memory. Note the time, then open tiled_product. Try swapping `row`
-// and `col` in the first two lines: a warp then reads 32 rows of a.
+// memory. Time it (^T), then open tiled_product. Try swapping `row`
+// and `col` in the first two lines, and see the sectors with Alt+K.
 //@ let n = on_gpu ? 1024 : 128
 //@ buffer float a[n][n] = row + 1
 //@ buffer float b[n][n] = col % 8

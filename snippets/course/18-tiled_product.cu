@@ -1,6 +1,6 @@
 // tiled_product: a matrix product with tiles in shared memory.
 // Each value is fetched once for a block, and used TILE times.
-// Try TILE 8 and 32; watch shared memory, occupancy and the time.
+// Sweep TILE=8,16,32 (Alt+Q). Drop a __syncthreads(), and press ^K.
 #define TILE 16
 //@ let n = on_gpu ? 1024 : 128
 //@ buffer float a[n][n] = random()

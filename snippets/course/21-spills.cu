@@ -1,7 +1,7 @@
 // spills: fewer registers buy occupancy, and may cost far more.
 // The bounds ask for 4 blocks of 256 on an SM, which leaves a thread
 // too few registers for `held`: the rest spills to memory (Limits).
-// Try BLOCKS 1: the spills go, occupancy falls, and a GPU is faster.
+// Sweep BLOCKS=1..4 (Alt+Q): at 1 the spills go, and a GPU is faster.
 #define BLOCKS 4
 #define LIVE 80
 //@ let n = on_gpu ? 1 << 18 : 1 << 9

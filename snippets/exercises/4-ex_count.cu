@@ -1,6 +1,6 @@
 // ex_count: count the multiples of 3.
 // Many threads will want to add to the count at the same moment, and
-// `*count += 1` loses most of them. Try that first, and see.
+// `*count += 1` loses most of them. Try that first, and press ^K.
 //@ let n = 30000
 //@ buffer int x[n] = 7 * i
 //@ buffer int count[1] = 0

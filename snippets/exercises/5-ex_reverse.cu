@@ -1,6 +1,6 @@
 // ex_reverse: reverse each block's stretch of an array, in place.
 // A thread needs a value that another will overwrite, so pass them
-// through shared memory. What must come between writing and reading?
+// through shared memory. If a barrier is missing, ^K says where.
 //@ buffer int x[8][256] = i
 //@ launch reverse<<<8, 256>>>(x)
 //@ expect x == row * 256 + 255 - col

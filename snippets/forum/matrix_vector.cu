@@ -1,7 +1,7 @@
 // matrix_vector: "how much faster will shared memory make it?"
 // Less than one hopes. `staged` keeps x there, but the cache held x
-// already, and the matrix is read once either way. Compare them on a
-// GPU. Then try a[i * n + k], where a warp reads 32 rows.
+// already, and the matrix is read once either way. ^T compares
+// them. Then try a[i * n + k], where a warp reads 32 rows.
 //@ let n = on_gpu ? 8192 : 512
 //@ buffer float a[n][n] = (row + col) % 4
 //@ buffer float x[n] = 2

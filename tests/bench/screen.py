@@ -27,6 +27,7 @@ BEFORE = {
     "stream": ", 0, s",
 }
 SPARE_WORKER_SECONDS = 0.8
+DOZE_SECONDS = 2.2  # after which idle workers have been stopped
 
 
 @dataclass
@@ -98,7 +99,7 @@ def stream_edits(warpbox: Warpbox) -> Samples:
             yield terminal.time_key(name[-1], f"{name} *▕")
 
 
-def run_key(warpbox: Warpbox, trouble: str = "") -> Samples:
+def run_key(warpbox: Warpbox, trouble: str = "", pause: float = PAUSE) -> Samples:
     """With live mode off, a let is changed first, so that the run has something new to show."""
     saxpy = Saxpy(TROUBLE) if trouble else Saxpy()
     with warpbox.start(saxpy.with_plan()) as terminal:
@@ -115,7 +116,7 @@ def run_key(warpbox: Warpbox, trouble: str = "") -> Samples:
                 terminal.wait_for(STOPPABLE)
                 terminal.time_key(STOP, STOPPED)
             retype(terminal, saxpy, "a", value)
-            terminal.rest(PAUSE)
+            terminal.rest(pause)
             yield terminal.time_key(RUN, result_of(saxpy))
             terminal.rest(SPARE_WORKER_SECONDS if trouble else 0)
 
@@ -136,6 +137,7 @@ def idle_percent(warpbox: Warpbox) -> Samples:
     saxpy = Saxpy()
     with warpbox.start(saxpy.with_plan()) as terminal:
         settle(terminal, saxpy, "a")
+        terminal.rest(DOZE_SECONDS)
         while True:
             before = terminal.cpu_seconds()
             terminal.rest(1)

@@ -25,7 +25,7 @@ import screen
 from sources import CUB, GROUPS, PLAIN, Flavour
 
 WARPBOX = "build/warpbox"
-SECONDS_IN_ALL = 95
+SECONDS_IN_ALL = 120
 PCH_VERSION, OWN_CACHE_VERSION = (12, 8), (12, 9)
 
 
@@ -164,12 +164,16 @@ def all_rows(machine: Machine, folder: Path) -> list[Row]:
     cupy_cold = Figure("CuPy cold start", peers.cupy_cold_start, 3, 4, no_cupy)
     first_screen = Figure("start to first screen", partial(screen.start_up, warpbox, False), 7, 2)
     first_result = Figure("start to first result", partial(screen.start_up, warpbox, True), 5, 3)
+    after_rest = Figure(
+        "run key after a rest", partial(screen.run_key, warpbox, "", screen.DOZE_SECONDS), 3, 9
+    )
     paint = Figure("key to paint, 10,000 lines", partial(screen.key_to_paint, warpbox), 21, 3)
-    idle = Figure("idle", partial(screen.idle_percent, warpbox), 3, 5, unit="% CPU")
+    idle = Figure("idle", partial(screen.idle_percent, warpbox), 3, 7, unit="% CPU")
     return [
         Row(edit, nvrtc("bare NVRTC", PLAIN, 11), speedup=1 / 1.25),
         Row(edit, by_nvcc, speedup=40),
         Row(Figure("run key to result", partial(screen.run_key, warpbox), 11, 4), cupy_warm, 5, 6),
+        Row(after_rest, cupy_warm, 5, 6),
         Row(live("new let to result", "a"), cupy_warm, 5, 6),
         Row(live("new block to result", "block"), cupy_warm, 5, 6),
         Row(live("new grid to result", "grid"), cupy_warm, 5, 6),
@@ -189,12 +193,12 @@ def all_rows(machine: Machine, folder: Path) -> list[Row]:
     ]
 
 
-def print_table(rows: list[list[str]]) -> None:
+def print_table(rows: list[list[str]], sides: str = "<><>><<") -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print(
             "  ".join(
-                f"{cell:{side}{width}}" for cell, side, width in zip(row, "<><>><<", widths, strict=True)
+                f"{cell:{side}{width}}" for cell, side, width in zip(row, sides, widths, strict=True)
             ).rstrip()
         )
 

@@ -136,6 +136,13 @@ def living_parents() -> dict[int, int]:
     return parents
 
 
+def family_of(process: int) -> list[int]:
+    parents, members = living_parents(), [process]
+    for member in members:
+        members += [child for child, parent in parents.items() if parent == member]
+    return members
+
+
 class Terminal:
     def __init__(self, command: list[str], environment: dict[str, str]) -> None:
         self.screen = Screen()
@@ -205,10 +212,7 @@ class Terminal:
         return self.wait_for(pattern)
 
     def family(self) -> list[int]:
-        parents, members = living_parents(), [self.process.pid]
-        for member in members:
-            members += [child for child, parent in parents.items() if parent == member]
-        return members
+        return family_of(self.process.pid)
 
     def cpu_seconds(self) -> float:
         # The number of a process's CPU clock, as clock_getcpuclockid makes it.

@@ -49,6 +49,15 @@ TEST(fault, "/both/check/a-fault-gets-its-line-once")
     g_assert_cmpstr(report->check.state, ==, COVERAGE_PARTIAL);
 }
 
+TEST(trap, "/both/check/a-trap-gets-its-line")
+{
+    g_autoptr(Session) session = session_new();
+    const Report *report = run_and_check(
+        session,
+        "//@ launch k<<<1, 32>>>()\n__global__ void k() {\n  if (threadIdx.x == 7)\n    __trap();\n}\n", 0);
+    g_assert_cmpint(count_of(report, "fault", 4), ==, 1);
+}
+
 TEST(between_runs, "/both/check/leaves-the-runs-their-device")
 {
     g_autoptr(Session) session = session_new();
@@ -86,6 +95,33 @@ TEST(endless, "/check/a-wait-that-never-ends-is-told-with-what-was-found")
                   "  y[1] = threadIdx.x;\n  while (!atomicAdd(y, 0)) {}\n}\n"});
     assert_finding(report, "race", 4, "y[1]");
     assert_finding(report, "timeout", 2, "never ends");
+}
+
+TEST(long_and_right, "/check/work-that-is-only-long-is-told-from-a-loop")
+{
+#define COUNTS "__global__ void k(int *y) { for (int i = 0; i < 100; i++) atomicAdd(y, 1); }\n"
+    static const char *const sources[] = {
+        "//@ buffer int y[1] = 0\n//@ launch k<<<2000000000, 32>>>(y)\n" COUNTS,
+        COUNTS "int main() { int *y; cudaMalloc(&y, 4); cudaMemset(y, 0, 4); for (;;) k<<<4, 32>>>(y); }\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+        g_autoptr(Report) report =
+            report_for((Request){ACTION_CHECK, .timeout = 2, .source = (char *)sources[i]});
+        assert_finding(report, "timeout", 2, "To check the rest");
+        g_assert_cmpstr(report->check.state, ==, COVERAGE_PARTIAL);
+        g_assert_cmpint(report->exit_status, ==, EXIT_FINDING);
+    }
+}
+
+// Were these reads taken for waits, all blocks would be begun and none ended.
+TEST(volatile_reads, "/check/blocks-that-read-volatile-memory-end-one-by-one")
+{
+    g_autoptr(Report) report = report_for((Request){
+        ACTION_CHECK, .timeout = 2,
+        .source =
+            "//@ buffer int y[1000] = 0\n//@ launch k<<<2000000000, 32>>>(y)\n"
+            "__global__ void k(volatile int *y) {\n  __shared__ volatile int s[32];\n  s[threadIdx.x] = 0;\n"
+            "  for (int i = 0; i < 20000; i++) s[threadIdx.x] += i < 1000 ? y[i] : 1;\n}\n"});
+    g_assert_cmpint(report->check.blocks, >, 0);
 }
 
 TEST(program_fault, "/gpu/check/a-programs-fault-points-to-the-key")

@@ -1,3 +1,4 @@
+#include "runtime/compile/nvrtc.h"
 #include "tests/support/session.h"
 
 TEST(warnings, "/diagnostics/a-warning-has-its-place-and-stops-nothing")
@@ -42,4 +43,30 @@ TEST(unfinished, "/diagnostics/the-end-of-the-source-is-its-last-line")
 {
     g_autoptr(Report) report = compile_source("__global__ void k()\n{\n    __syncthreads();\n");
     assert_finding(report, "compile", 3, "expected a \"}\"");
+}
+
+TEST(old_cub, "/diagnostics/block-load-compiles-or-names-the-toolkit-that-has-it")
+{
+    static const char *const headers[] = {"cub/cub.cuh", "cub/block/block_load.cuh"};
+    for (size_t i = 0; i < G_N_ELEMENTS(headers); i++) {
+        g_autofree char *source = g_strdup_printf("#include <%s>\n__global__ void k(int *x) { int a[2]; "
+                                                  "cub::BlockLoad<int, 32, 2>().Load(x, a); *x = a[1]; }",
+                                                  headers[i]);
+        g_autoptr(Report) report = compile_source(source);
+        if (nvrtc_version(NULL) >= 1204)
+            assert_clean(report);
+        else
+            assert_finding(report, "compile", i ? 1 : 2, "from CUDA 12.4 on");
+    }
+}
+
+TEST(int_exponent, "/both/diagnostics/pow-takes-an-int-exponent")
+{
+    g_autoptr(Report) report =
+        run_source("//@ buffer double x[4] = i\n//@ launch k<<<1, 4>>>(x, 3)\n//@ expect x ~= 3 * pow(1.0 * "
+                   "i, 3) + 1 within 1e-6\n"
+                   "__device__ float powi(float, int) { return 1; }\n"
+                   "__global__ void k(double *x, int n) { double &v = x[threadIdx.x]; v = pow(v, n) + "
+                   "pow((float)v, n) + std::pow(v, n) + powi(0.f, 0); }");
+    assert_clean(report);
 }

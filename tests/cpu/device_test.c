@@ -2,6 +2,7 @@
 #include <math.h>
 #include <sys/resource.h>
 
+#include "runtime/cpu/memory.h"
 #include "runtime/cpu/schedule.h"
 #include "tests/cpu/rig.h"
 #include "tests/support/test.h"
@@ -64,6 +65,28 @@ TEST(between_blocks, "/both/device/blocks-wait-for-each-other")
     g_assert_cmpuint(rig_word(rig, turn, 0), ==, 100);
 }
 
+TEST(many_flags, "/both/device/a-wait-may-scan-many-flags-or-pass-through-shared-memory")
+{
+    Rig *rig = rig_on_named(test_device());
+    rig_load(
+        rig,
+        KERNEL
+        "gather(volatile int *flags, int *done) {\n"
+        "  __shared__ volatile int seen; seen = 0; __syncthreads();\n"
+        "  flags[blockIdx.x] = 1;\n"
+        "  if (threadIdx.x == 32) {\n"
+        "    int sum;\n"
+        "    do { sum = 0; for (int i = 0; i < gridDim.x; i++) sum += flags[i]; } while (sum < gridDim.x);\n"
+        "    seen = sum;\n"
+        "  }\n"
+        "  if (threadIdx.x == 0) { while (!seen) {} atomicAdd(done, seen); }\n"
+        "}",
+        "");
+    Address flags = rig_buffer(rig, "flags", 50, 4, NULL), done = rig_buffer(rig, "done", 1, 4, NULL);
+    assert_success(RUN(rig, "gather", SHAPE(50, 64, .cooperative = true), &flags, &done));
+    g_assert_cmpuint(rig_word(rig, done, 0), ==, 2500);
+}
+
 TEST(atomics_across_cores, "/both/device/atomics-lose-nothing-between-cores")
 {
     g_setenv("WARPBOX_CPU_THREADS", "4", TRUE);
@@ -86,6 +109,33 @@ TEST(atomics_across_cores, "/both/device/atomics-lose-nothing-between-cores")
     g_assert_cmpuint(rig_word(rig, last, 1), ==, 4096U << 5);
     g_autofree float *total = rig_read(rig, sum, sizeof(float));
     g_assert_cmpfloat(*total, ==, 4096 << 7);
+}
+
+TEST(sums_across_cores, "/both/device/atomic-sums-round-flush-and-wrap-term-by-term")
+{
+    g_setenv("WARPBOX_CPU_THREADS", "4", TRUE);
+    Rig *rig = rig_on_named(test_device());
+    rig_load(rig,
+             KERNEL
+             "sums(float *reals, int *wholes, long long *wide) {\n"
+             "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+             "  atomicAdd(&reals[0], 1.0f); atomicAdd(&reals[1], 1e-40f); atomicAdd(&reals[2], 0x1p-120f);\n"
+             "  atomicMin(&wholes[0], -i); atomicXor(&wholes[1], i + 1); atomicAdd(&wholes[2], -8193);\n"
+             "  atomicAdd((unsigned long long *)wide, 1ll << 31);\n"
+             "}",
+             "");
+    enum { THREADS = 1 << 19 };
+    Address reals = rig_buffer(rig, "reals", 3, 4, (float[]){0x1p24F - 1000, 0, 0});
+    Address wholes = rig_buffer(rig, "wholes", 3, 4, NULL), wide = rig_buffer(rig, "wide", 1, 8, NULL);
+    assert_success(RUN(rig, "sums", SHAPE(THREADS / 128, 128), &reals, &wholes, &wide));
+    g_autofree float *sums = rig_read(rig, reals, 3 * sizeof(float));
+    g_assert_cmpfloat(sums[0], ==, 0x1p24F);
+    g_assert_cmpfloat(sums[1], ==, 0);
+    g_assert_cmpfloat(sums[2], ==, 0x1p-101F);
+    g_assert_cmpint((int)rig_word(rig, wholes, 0), ==, 1 - THREADS);
+    g_assert_cmpint((int)rig_word(rig, wholes, 1), ==, THREADS);
+    g_assert_cmpint((int)rig_word(rig, wholes, 2), ==, -THREADS);
+    g_assert_cmpuint(rig_word(rig, wide, 1), ==, THREADS / 2);
 }
 
 TEST(own_atomics, "/both/device/a-thread-sees-its-own-atomics-in-order")
@@ -157,6 +207,41 @@ TEST(stale_memory, "/both/device/memory-allocated-again-keeps-its-contents")
     g_assert_cmpuint(rig_word(rig, again, 0), ==, 42);
     g_assert_cmpint(device->allocate(device, MEMORY_DEVICE, (size_t)1 << 45, &again), ==,
                     cudaErrorMemoryAllocation);
+}
+
+TEST(addresses_go_round, "/cpu/device/addresses-go-round-past-what-still-lives")
+{
+    Memory memory = memory_open(SIZE_MAX);
+    memory.quarantines = true;
+    const Allocation *kept = memory_allocate(&memory, MEMORY_DEVICE, 1);
+    int laps = 0;
+    for (Address last = kept->address; laps < 2;) {
+        const Allocation *next = memory_allocate(&memory, MEMORY_DEVICE, 4 << 20);
+        g_assert_cmphex(next->address, >, kept->address + OVERRUN_REACH);
+        g_assert_cmphex(next->address, !=, last);
+        g_assert_true(memory_on_host(&memory, next->address, next->bytes) == next->host);
+        laps += next->address < last;
+        last = next->address;
+        memory_release(&memory, last);
+        memory.device_end += UINT64_C(1) << 36; // as if many more had come and gone
+    }
+}
+
+TEST(full_heap, "/cpu/device/a-full-heap-refuses-until-something-is-freed")
+{
+    Rig *rig = rig_on_cpu(NULL);
+    rig_load(
+        rig,
+        KERNEL
+        "take(void **last, int *got) { if (void *p = malloc(16)) *last = p, atomicAdd(got, 1); }\n" KERNEL
+        "give(void **last) { free(*last); }",
+        "");
+    Address last = rig_buffer(rig, "last", 1, 8, NULL), got = rig_buffer(rig, "got", 1, 4, NULL);
+    for (uint32_t round = 0; round < 2; round++) {
+        assert_success(RUN(rig, "take", SHAPE(4096, 256), &last, &got));
+        g_assert_cmpuint(rig_word(rig, got, 0), ==, (8 << 20) / 16 + round);
+        assert_success(RUN(rig, "give", SHAPE(1, 1), &last));
+    }
 }
 
 TEST(array_round_trip, "/both/device/part-of-an-array-is-copied-in-and-out")

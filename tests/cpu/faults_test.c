@@ -125,6 +125,26 @@ TEST(endless_recursion, "/cpu/incidents/endless_recursion")
                             .culprit = "int endless"});
 }
 
+TEST(huge_local_array, "/cpu/incidents/a_local_array_over_the_limit_is_named")
+{
+    Rig *rig = rig_on_cpu(NULL);
+    rig_load(
+        rig,
+        "extern \"C\" __global__ void k(int *x) { volatile int own[1 << 27]; own[*x] = 1; *x = own[0]; }",
+        "");
+    Address x = rig_buffer(rig, "x", 1, sizeof(int), NULL);
+    g_assert_cmpint(RUN(rig, "k", SHAPE(1, 1024), &x), ==, cudaErrorIllegalAddress);
+    assert_contains(((Finding *)rig->findings->pdata[0])->message, "KiB of local memory");
+}
+
+TEST(unknown_register, "/cpu/incidents/an_unknown_special_register_is_named")
+{
+    Rig *rig = rig_on_cpu(NULL);
+    rig_load(rig, "extern \"C\" __global__ void k(int *x) { asm(\"mov.u32 %0, %%pm0;\" : \"=r\"(*x)); }", "");
+    g_assert_cmpint(RUN(rig, "k", SHAPE(1, 1), &(Address){0}), ==, cudaErrorNotSupported);
+    assert_contains(((Finding *)rig->findings->pdata[0])->message, "k uses %pm0,");
+}
+
 TEST(overrun_goes_on, "/cpu/incidents/a_run_goes_on_after_an_overrun_and_counts_them")
 {
     Rig *rig = rig_on_cpu(NULL);

@@ -106,6 +106,22 @@ TEST(endless, "/both/faults/an-endless-kernel-is-limited-stopped-and-overtaken")
     assert_recovers(session);
 }
 
+TEST(spare, "/gpu/faults/idle-workers-are-stopped-and-the-spare-stays-sound")
+{
+    g_autoptr(Session) session = session_new();
+    assert_recovers(session);
+    g_autofree char *path = g_strdup_printf("/proc/%d/stat", descendant(getpid(), "worker"));
+    for (bool is_stopped = false; !is_stopped; g_usleep(G_USEC_PER_SEC / 10)) {
+        g_autofree char *status = NULL;
+        g_assert_true(g_file_get_contents(path, &status, NULL, NULL));
+        is_stopped = strstr(status, ") T ");
+    }
+    assert_finding(session_run(session, "__device__ int wild() { return *(volatile int *)8; }\n"
+                                        "//@ launch k<<<1, 1>>>(wild())\n__global__ void k(int) {}"),
+                   "out-of-bounds", 2, "");
+    assert_recovers(session);
+}
+
 TEST(no_room, "/both/faults/running-out-of-memory")
 {
     g_autoptr(Session) session = session_new();

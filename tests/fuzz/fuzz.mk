@@ -6,9 +6,13 @@ build/fuzz-%: build/tests/fuzz/%.o build/libwarpbox.a
 	@echo "link $@"
 	@$(LINK) -fsanitize=fuzzer
 
+$(addprefix build/fuzz-,lexer plan ptx ptx_summary splitter): build/tests/fuzz/mutator/words.o
+build/fuzz-ptx: build/tests/cpu/any_ptx.o
+
+fuzz: FUZZED = $(or $(ONLY),$(FUZZERS:build/fuzz-%=%))
 fuzz: need-fuzz
-	@scripts/variant fuzz CC=clang CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZERS)
-	@tests/fuzz/run $(FUZZ_SECONDS) $(or $(ONLY),$(FUZZERS:build/fuzz-%=%))
+	@scripts/variant fuzz CC=clang CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZED:%=build/fuzz-%)
+	@tests/fuzz/run $(FUZZ_SECONDS) $(FUZZED)
 
 # A worker and a compiler end without freeing anything, and users' programs are built without ASan.
 test-sanitized:

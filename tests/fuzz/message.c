@@ -28,9 +28,9 @@ static void decode(const uint8_t *data, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     decode(data, size);
-    json_t *wire = json_loadb((const char *)data, size, JSON_DECODE_ANY, NULL);
     g_autoptr(Message) message = message_new("news", 1, NULL, NULL);
-    json_object_set_new(message->body, "data", wire);
+    g_bytes_unref(message->data);
+    message->data = g_bytes_new(data, size);
     g_autoptr(GByteArray) framed = g_byte_array_new();
     message_encode(message, framed);
     decode(framed->data, framed->len);

@@ -1,17 +1,11 @@
-// The CPU device's reader of PTX.
-#include "runtime/cpu/ptx/ptx.h"
-#include "runtime/report/record.h"
+// The CPU device's reader, decoder and executor. Only PTX that ptxas has passed gets to them in use, but
+// inline assembly makes that a wide field.
+#include "tests/cpu/any_ptx.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    char *text = fuzzed_text(data, size);
-    g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text) + 1);
-    Ptx *ptx = ptx_parse(bytes);
-    if (!ptx)
-        return 0;
-    EACH (PtxFunction, function, ptx->functions)
-        g_assert_true(!function->body || (function->body >= text && *function->body == '{'));
-    ptx_free(ptx);
+    g_autofree char *text = fuzzed_text(data, size);
+    run_any_ptx(text, size % 2);
     return 0;
 }

@@ -13,10 +13,10 @@ static Compiled *never_compile(Lane lane G_GNUC_UNUSED, const CompileJob *job, c
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *text = fuzzed_text(data, size);
-    // An include by its absolute name would read this machine's files.
-    if (g_regex_match_simple("[\"<]\\s*[/.]|-I|include-path", text, 0, 0))
+    if (may_read_files(text))
         return 0;
-    Request request = {.action = ACTION_RUN, .name = "fuzz.cu", .folder = "/nonexistent", .source = text};
+    Request request = {.action = ACTION_RUN, .name = "fuzz.cu", .folder = NO_FOLDER, .source = text};
+    request.settings = strstr(text, "define N") ? (char *[]){"N=4", NULL} : NULL;
     g_autoptr(Unit) unit = unit_load(&request, (char *[]){NULL});
     HostText host = host_text(unit, (char *[]){NULL}, true);
     host_text_clear(&host);

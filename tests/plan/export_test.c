@@ -172,6 +172,23 @@ TEST(export_corners, "/both/export/every-kind-of-plan-line")
                      "//@ expect x == 63 - i\n__global__ void k(int *x) {\n"
                      "auto grid = cooperative_groups::this_grid(); int i = grid.thread_rank();\n"
                      "x[i] = i; grid.sync(); int v = x[63 - i]; grid.sync(); x[i] = v; }\n"},
+        {"old", "void host() {\n#define THREE 3\n}\n//@ buffer int x[2]\n//@ launch k<<<1, 2>>>(x)\n"
+                "//@ expect x == 3 + 1 + 4\n"
+                "__global__ void k(int *x) { x[threadIdx.x] = THREE + __shfl(threadIdx.x, 1) + sizeof "
+                "R\"(\n\n\n)\"; }\n"},
+        {"macros",
+         "#define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))\n#define GRID(a) cover(a)\n"
+         "#define TURN(k) (k) % 2\n//@ let n = CEIL_DIV(1 << 30, 1 << 24) * CEIL_DIV(sm_count, 1000)\n"
+         "//@ stream s[2]\n//@ buffer int x[CEIL_DIV(n * (1 << 30), 1 << 30)] = 0\n"
+         "//@ launch k<<<GRID(n), 32, 0, s[TURN(n)]>>>(x)\n//@ expect x == i\n"
+         "__global__ void k(int *x) { int i = blockIdx.x * 32 + threadIdx.x; x[i] = i; }\n"},
+        {"loose", "#define N 1 << 10\n#define TWO (1) + (1)\n#define SAME N\n//@ options -DTHREE=1+2\n"
+                  "//@ let blocks = SAME / 256\n//@ let add = TWO * THREE\n//@ buffer int x[N] = 0\n"
+                  "//@ launch k<<<blocks, N / 4>>>(x, add)\n//@ expect x == 6\n"
+                  "__global__ void k(int *x, int add) { x[blockIdx.x * 256 + threadIdx.x] += add; }\n"},
+        {"letters", "//@ options -DA=2 -DV=4\n//@ let n = min(A, V)\n//@ buffer float2 x[n] = 1\n"
+                    "//@ launch k<<<1, n>>>(x)\n//@ expect x.x == V\n"
+                    "__global__ void k(float2 *x) { x[threadIdx.x].x = V; }\n"},
         {"bare", "__global__ void twice(float *x, int n) { if (threadIdx.x < n && !blockIdx.x) "
                  "x[threadIdx.x] *= 2; }\n"},
     };
@@ -189,11 +206,20 @@ TEST(export_text, "/export/keeps-loops-takes-settings-and-refuses-what-would-dif
                   "#define PAD 0;");
     assert_prints("warpbox export transpose --set PAD=0 | grep -c 'define PAD'", 0, "1\n");
 
+    test_write("loose.cu", "#define N 1 << 10\n#define A (1) + (1)\n#define B (2 + (3))\n#define C 4\n"
+                           "//@ let n = N / A * B * C * D\n//@ buffer int x[n] = 0\n");
+    assert_prints("warpbox export loose.cu -DD=1+2", 0, "const int n = (N) / (A) * B * C * (D);");
+
     assert_prints("warpbox export block_of_4096 2>/dev/null", 1, "number<<<1, n>>>(x);\n");
     g_autofree char *nothing = shell("warpbox export newer_arch 2>/dev/null", 2);
     g_assert_cmpstr(nothing, ==, "");
     test_write("sizes.cu", "//@ buffer int a[4]\n//@ buffer int b[8] = 0\n//@ copy a, b\n");
     assert_prints("warpbox export sizes.cu 2>&1", 2, "sizes.cu:3: error: a and b differ in size");
+    test_write("raw.cu", "__global__ void k() { printf(R\"(a\n\n\n\nb)\"); }\n");
+    assert_prints("warpbox export raw.cu --arch 86 2>&1", 0, "a\n\n\n\nb");
+    assert_prints("warpbox export raw.cu --arch 86 2>&1", 0, "nvcc -arch=sm_86 ");
+    test_write("bound.cu", "texture<float> t;\nint main() {}\n");
+    assert_prints("warpbox export bound.cu 2>&1", 1, "A texture reference cannot be exported");
 }
 
 TEST(markdown, "/both/export/a-post-has-the-machine-and-keeps-text-inside-its-fences")

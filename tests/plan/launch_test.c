@@ -124,19 +124,64 @@ static Report *print_from_blocks(int blocks)
 
 TEST(printing, "/both/launch/printf-is-kept-whole")
 {
-    int blocks = g_str_equal(test_device(), "cpu") ? 4000 : 400;
+    int blocks = 4000;
     g_autoptr(Report) report = print_from_blocks(blocks);
     assert_clean(report);
-    g_assert_true(ITEM(KernelInfo, report->kernels, 0)->may_print);
+    g_assert_cmpint(ITEM(KernelInfo, report->kernels, 0)->printf_calls, ==, 1);
     g_assert_cmpuint(report->output->len, ==, strlen("é 1234567\n") * blocks * 256);
     assert_contains(report->output->str, "é       0\n");
     assert_contains(report->output->str, "é  102399\n");
 }
 
+#define PRINTS_FROM_FEW_THREADS                                                                           \
+    "//@ launch k<<<4, 256>>>()\n__global__ void k() { for (int i = 0; i < 150; i++) printf(\"%3d\\n\", " \
+    "i); }"
+
+TEST(printf_bound, "/launch/the-most-printf-calls-are-read-from-the-code")
+{
+    static const struct {
+        const char *body;
+        int calls;
+    } cases[] = {
+        {"*x = n;", 0},
+        {"for (int i = 0; i < n; i++) x[i] *= i; printf(\"a\"); if (*x) printf(\"%d\", n);", 2},
+        {"printf(\"a\"); while (x[n]) n = x[n];", 1},
+        {"while (x[n]) if (x[n = x[n]] == 7) printf(\"a\");", INT_MAX},
+        {"say(n);", INT_MAX},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *source =
+            g_strdup_printf("static __device__ __noinline__ void say(int n) { printf(\"%%d\", n); }\n"
+                            "__global__ void k(int *x, int n) { %s }",
+                            cases[i].body);
+        g_autoptr(Report) report = compile_source(source);
+        g_assert_cmpint(ITEM(KernelInfo, report->kernels, 0)->printf_calls, ==, cases[i].calls);
+    }
+}
+
 TEST(flood, "/gpu/launch/printf-past-the-buffer-is-marked")
 {
-    g_autoptr(Report) report = print_from_blocks(600);
+    g_autoptr(Report) report =
+        run_source("#include <cstdio>\n__global__ void k() { printf(\"a\\n\"); }\n"
+                   "int main() { k<<<1, 1>>>(); k<<<760, 256>>>(); cudaDeviceSynchronize(); }");
     assert_finding(report, "limit", 0, "131,072 printf calls");
+}
+
+TEST(flood_again, "/both/launch/a-plan-that-prints-much-is-given-room")
+{
+    g_autoptr(Session) session = session_new();
+    assert_clean(session_run(session, "//@ launch k<<<1, 1>>>()\n__global__ void k() { printf(\"one\"); }"));
+    const Report *report = session_run(session, PRINTS_FROM_FEW_THREADS);
+    assert_clean(report);
+    g_assert_cmpuint(report->output->len, ==, strlen("123\n") * 150 * 1024);
+}
+
+TEST(program_flood, "/both/launch/a-program-prints-from-many-threads")
+{
+    g_autoptr(Report) report = run_source("#include <cstdio>\n__global__ void k() { printf(\"a\\n\"); }\n"
+                                          "int main() { k<<<1000, 256>>>(); cudaDeviceSynchronize(); }");
+    assert_clean(report);
+    g_assert_cmpuint(report->output->len, ==, strlen("a\n") * 1000 * 256);
 }
 
 TEST(macro_heads, "/both/launch/a-macro-may-declare-the-kernel")
@@ -149,4 +194,19 @@ TEST(macro_heads, "/both/launch/a-macro-may-declare-the-kernel")
                                           "NAMED(second)(float *x, int by) { x[threadIdx.x] *= by; }\n");
     assert_clean(report);
     g_assert_true(ITEM(Expectation, report->expects, 0)->passed);
+}
+
+TEST(wide_integers, "/both/launch/integers-of-128-bits-need-no-option")
+{
+    static const char *const options[] = {"", "//@ options -device-int128\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        g_autofree char *source = g_strconcat(
+            options[i],
+            "//@ buffer long long x[1] = 1ll << 40\n//@ launch k<<<1, 1>>>(x)\n//@ expect x == 1 << 16\n"
+            "__global__ void k(long long *x) { *x = (unsigned __int128)*x * *x >> 64; }",
+            NULL);
+        g_autoptr(Report) report = run_source(source);
+        assert_clean(report);
+        g_assert_true(ITEM(Expectation, report->expects, 0)->passed);
+    }
 }

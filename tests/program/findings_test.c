@@ -44,9 +44,21 @@ TEST(mistakes, "/both/program/each-mistake-is-named-checked-or-not")
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         const Report *report = session_run(session, cases[i].source);
         assert_finding(report, cases[i].kind, cases[i].line, cases[i].message);
+        EACH (Finding, finding, report->findings) // and not again, for the kernel's line
+            g_assert_false(finding->line == 1 && g_str_equal(finding->kind, cases[i].kind));
         g_assert_cmpint(report->exit_status, ==,
                         g_str_equal(cases[i].kind, "compile") ? EXIT_USAGE : EXIT_FINDING);
     }
+}
+
+TEST(calls_that_are_lacking, "/program/calls-that-warpbox-lacks-are-listed-in-order")
+{
+    g_autoptr(Report) report = run_source(
+        "int main() { cudaGraph_t graph; cudaGraphExec_t ready;\n"
+        "cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal);\ncudaStreamEndCapture(0, &graph);\n"
+        "cudaGraphInstantiateWithFlags(&ready, graph, 0);\ncudaGraphLaunch(ready, 0); }\n");
+    for (guint i = 0; i < 4; i++)
+        g_assert_cmpint(ITEM(Finding, report->findings, i)->line, ==, i + 2);
 }
 
 TEST(what_is_shown, "/both/program/calls-buffers-and-limits-have-the-users-names")

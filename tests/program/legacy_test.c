@@ -45,6 +45,15 @@ TEST(in_a_plan, "/both/legacy/old-warp-calls-run-in-a-plan-with-a-note")
     g_assert_true(ITEM(Expectation, report->expects, 0)->passed);
 }
 
+TEST(tmain, "/legacy/visual-studios-tmain-is-main")
+{
+    g_autoptr(Report) report =
+        run_source("#include <tchar.h>\n__global__ void k() {}\n"
+                   "void _tmain(int argc, _TCHAR *argv[]) { printf(\"%d\", argc); return; }\n");
+    assert_finding(report, "legacy", 3, "`_tmain`");
+    g_assert_cmpstr(report->output->str, ==, "1");
+}
+
 TEST(own_names, "/legacy/the-users-own-header-and-definitions-win")
 {
     write_beside("helper_cuda.h", "#define MINE 5\n", -1);

@@ -1,5 +1,6 @@
 // --via with commands that need no server. servers_test.c has real ones.
 #include "tests/remote/far.h"
+#include "tests/support/screen.h"
 
 // A command that runs `before`, and then the engine.
 static char *via_script(const char *before)
@@ -62,4 +63,17 @@ TEST(no_nagging, "/via/edits-do-not-try-again-after-a-refusal")
     g_autofree char *tries = NULL;
     g_assert_true(g_file_get_contents(path, &tries, NULL, NULL));
     g_assert_cmpstr(tries, ==, "xx");
+}
+
+TEST(one_link, "/both/via/listings-share-the-link")
+{
+    g_autofree char *via = via_script("printf x >>tries");
+    test_write("value.h", "#define VALUE 31337\n");
+    test_write("k.cu", "#include \"value.h\"\n__global__ void k(int *x) { *x = VALUE; }\n");
+    g_autofree char *arguments = g_strdup_printf("--via '%s' k.cu", via);
+    g_autoptr(Screen) screen = screen_start(arguments);
+    screen_wait_for(screen, "registers");
+    screen_click(screen, "PTX");
+    screen_wait_for(screen, "31337");
+    assert_file_holds("tries", "x");
 }

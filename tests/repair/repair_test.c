@@ -10,6 +10,7 @@ TEST(mending, "/repair/each-kind-of-damage-is-undone")
         {"int\u00A0a\u200B; puts(\"\u00A0\");", "int a; puts(\"\u00A0\");"},
         {"k&lt;&lt;&lt;1, 2&gt;&gt;&gt;(&amp;a, &quot;&lt;&quot;, &#39;c&#x27;);",
          "k<<<1, 2>>>(&a, \"<\", 'c');"},
+        {"//@\u00A0let\u00A0n = 3 – 1 // a\u00A0b", "//@ let n = 3 - 1 // a\u00A0b"},
         {"a &amp;lt; b", "a < b"},
         {"It's this:\r\n```cuda\r\nvoid f() {}\r\n```\r\nWhy?",
          "// It's this:\r\n\r\nvoid f() {}\r\n\r\n// Why?"},
@@ -63,6 +64,10 @@ TEST(offered, "/repair/it-is-offered-where-it-does-better-and-made-on-request")
     g_autoptr(Report) hidden = compile_source("global void k(float *a) {\n  a[blockIdx.xblockDim.x] = 1;\n}");
     assert_finding(hidden, "repaired", 1, "underscores");
     assert_finding(hidden, "damaged", 2, "A * seems to be missing");
+    g_autoptr(Report) alike =
+        compile_source("template <int> __global__ void k(int *a) { *a = (int)sizeof(a) + b; }\n"
+                       "template __global__ void k<1>(int *);");
+    g_assert_cmpuint(alike->findings->len, ==, 1);
     g_autoptr(Report) sound =
         compile_source("__global__ void k(int *a, int lt) { *a = 3 &lt; }\nvoid host() {}");
     g_assert_null(sound->repaired);

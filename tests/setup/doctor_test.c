@@ -14,13 +14,14 @@ static char *doctor(const char *command, int expected_status)
 
 static bool part_is_ok(const char *json_text, const char *name)
 {
-    json_t *json = json_loads(json_text, 0, NULL);
-    g_assert_nonnull(json);
-    g_autoptr(Survey) survey = record_merge(&survey_type, survey_new(), json);
-    json_decref(json);
-    EACH (Part, part, survey->parts)
-        if (g_str_equal(part->name, name))
-            return part->ok;
+    json_auto_t *json = json_loads(json_text, 0, NULL);
+    size_t index;
+    json_t *part;
+    json_array_foreach(json_object_get(json, "parts"), index, part)
+    {
+        if (g_str_equal(json_string_value(json_object_get(part, "name")), name))
+            return json_is_true(json_object_get(part, "ok"));
+    }
     g_error("no %s in %s", name, json_text);
 }
 

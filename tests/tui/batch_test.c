@@ -42,6 +42,40 @@ TEST(escapes, "/both/batch/names-and-output-cannot-drive-the-terminal")
     g_assert_null(strchr(output, '\033'));
 }
 
+// The program goes on only when its first line has come through the pipe.
+TEST(streaming, "/both/batch/output-is-printed-as-it-comes")
+{
+    test_write("p.cu",
+               "#include <cstdio>\n#include <unistd.h>\n__global__ void k() {}\n"
+               "int main() { puts(\"ready\"); fputs(\"aside\", stderr);\n"
+               "  while (access(\"go\", F_OK)) usleep(1000);\n  k<<<1, 1>>>(); printf(\"gone\"); }\n");
+    assert_prints(
+        "warpbox run p.cu | while read -r line; do echo \"$line\"; [ \"$line\" != ready ] || : >go; done", 0,
+        "\nOutput\nready\ngone\n\nStandard error\naside\n\nLimits\nline 6: ");
+    test_write(
+        "endless.cu",
+        "#include <cstdio>\n#include <unistd.h>\nint main() { for (;;) { puts(\"y\"); usleep(1000); } }\n");
+    assert_prints("warpbox run endless.cu --timeout 1000 2>errors | head -5", 0, "Output\ny\ny\n");
+    assert_prints("echo \"[$(cat errors)]\"", 0, "[]");
+    g_autofree char *plan = shell("warpbox run hello", 0);
+    assert_contains(strstr(plan, "Limits\n"), "\nOutput\n");
+}
+
+TEST(trace_links, "/batch/a-trace-replaces-neither-a-link-nor-a-pipe")
+{
+    assert_prints("ln -s real.json link.json; warpbox run saxpy --trace link.json >log; cat real.json", 0,
+                  "traceEvents");
+    assert_prints("mkfifo pipe; warpbox run saxpy --trace pipe 2>&1; test -p pipe", 0, "not a plain file");
+}
+
+TEST(post_commands, "/batch/a-post-names-the-command-that-made-it")
+{
+    assert_prints("warpbox info saxpy --markdown", 0, "\nwarpbox info saxpy.cu\n");
+    g_autofree char *post = shell("warpbox check saxpy --markdown", 0);
+    assert_contains(post, "\nwarpbox check saxpy.cu\n");
+    g_assert_null(strstr(post, "Timings"));
+}
+
 TEST(bad_usage, "/batch/bad-usage-names-its-cause-also-in-json")
 {
     static const struct {
@@ -49,8 +83,9 @@ TEST(bad_usage, "/batch/bad-usage-names-its-cause-also-in-json")
     } cases[] = {
         {"run", "run needs a file"},
         {"info saxpy extra", "no use for 'extra'"},
-        {"rnu saxpy", "no command 'rnu'"},
-        {"run saxpy --blokc 1", "no option --blokc"},
+        {"rnu saxpy", "no command 'rnu'. Did you mean `run`?"},
+        {"run saxpy --blokc 1", "no option --blokc. Did you mean `--block`?"},
+        {"run saxpi", "Did you mean `saxpy`?"},
         {"run saxpy -x", "no option -x"},
         {"run saxpy --block", "--block needs a value"},
         {"run saxpy --device gpu0", "not 'gpu0'"},
@@ -87,6 +122,7 @@ TEST(small_commands, "/batch/list-help-and-version")
     assert_prints("warpbox list --json", 0,
                   "{\"format\": 1, \"snippets\": [{\"name\": \"saxpy\", \"summary\": ");
     assert_prints("warpbox --version", 0, "warpbox " WARPBOX_VERSION "\n");
+    assert_prints("warpbox help", 0, "Usage:");
     assert_prints("warpbox list 2>&1 >/dev/full", 3, "cannot write");
 
     g_autofree char *help = shell("warpbox run --help", 0), *manual = NULL;

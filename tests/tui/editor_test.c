@@ -1,5 +1,6 @@
 #include "tests/support/test.h"
 #include "tui/editor/editor.h"
+#include "tui/view/sheet.h"
 
 #include <locale.h>
 
@@ -142,6 +143,46 @@ TEST(brackets, "/editor/brackets-in-strings-and-comments-are-not-partners")
     g_assert_cmpuint(editor->cursor, ==, 1);
 }
 
+TEST(far_brackets, "/editor/a-partner-is-found-however-far-away-it-is")
+{
+    g_autoptr(GString) text = g_string_new("{");
+    for (int i = 0; i < 3000; i++)
+        g_string_append(text, i % 7 ? "{ f(\"}\"); }" : " /* { */\n//@ buffer P p[1] = {1, {2}}\n");
+    g_autoptr(Editor) editor = editor_new(g_string_append(text, "}")->str);
+    g_assert_true(editor_jump_to_bracket(editor));
+    g_assert_cmpuint(editor->cursor, ==, text->len - 1);
+    g_assert_true(editor_jump_to_bracket(editor));
+    g_assert_cmpuint(editor->cursor, ==, 0);
+}
+
+TEST(replacing_past_the_limit, "/editor/replacing-cannot-outgrow-a-source")
+{
+    g_autofree char *text = g_strnfill(1 << 20, 'a'), *replacement = g_strnfill(1 << 20, 'b');
+    g_autoptr(Editor) editor = editor_new(text);
+    g_assert_cmpint(editor_replace_all(editor, &(Stretch){0, 1 << 20}, 1, "a", replacement), ==, -1);
+    g_assert_true(g_str_equal(text_bytes(editor->text), text));
+}
+
+TEST(columns, "/editor/columns-and-places-agree-with-what-is-drawn")
+{
+    static const char *const pieces[] = {"a", "bc ", "\t", "漢", "e\u0301", "\xE9", "\033", "\x7F"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (int round = 0; round < 200; round++) {
+        g_autoptr(Editor) editor = editor_showing("‸");
+        g_autoptr(Row) row = row_new();
+        for (int i = 0; i < 20; i++) {
+            const char *piece = pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))];
+            size_t start = editor->cursor;
+            int column = row->width;
+            editor_paste(editor, piece);
+            row_add(row, STYLE_PLAIN, "%s", piece);
+            g_assert_cmpint(editor_column(editor), ==, row->width);
+            g_assert_cmpuint(editor_offset_at(editor, 0, column), ==, start);
+            g_assert_cmpuint(editor_destination(editor, MOVE_LEFT), ==, start + (*piece == 'b' ? 2 : 0));
+        }
+    }
+}
+
 TEST(finding_text, "/editor/find-goes-round-and-minds-case-only-with-a-capital")
 {
     g_autoptr(Editor) editor = editor_showing("Tile tile‸ x");
@@ -204,4 +245,34 @@ TEST(random_edits, "/editor/random-edits-keep-lines-and-colours-right-and-can-al
     while (editor_redo(editor))
         continue;
     g_assert_cmpstr(text_bytes(editor->text), ==, edited);
+}
+
+TEST(random_travels, "/editor/undo-and-redo-among-random-edits-always-give-the-text-of-that-moment")
+{
+    for (guint32 seed = 1; seed <= 20; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autoptr(Editor) editor = editor_showing("f() {\r\n\tg(); // caf\xE9\n}‸");
+        // The text after each step, of which those past `now` are undone.
+        g_autoptr(GPtrArray) moments = g_ptr_array_new_with_free_func(g_free);
+        g_ptr_array_add(moments, g_strdup(text_bytes(editor->text)));
+        for (int i = 0, now = 0; i < 400; i++) {
+            guint64 state = text_state(editor->text);
+            int choice = g_rand_int_range(random, 0, 10);
+            if (choice < 3) {
+                g_assert_cmpint(editor_undo(editor), ==, now > 0);
+                now = MAX(now - 1, 0);
+            } else if (choice < 5) {
+                g_assert_cmpint(editor_redo(editor), ==, now + 1 < (int)moments->len);
+                now = MIN(now + 1, (int)moments->len - 1);
+            } else {
+                edit_at_random(editor, random);
+            }
+            if (choice >= 5 && text_state(editor->text) != state) {
+                g_ptr_array_set_size(moments, ++now);
+                g_ptr_array_add(moments, g_strdup(text_bytes(editor->text)));
+            }
+            g_assert_cmpstr(text_bytes(editor->text), ==, moments->pdata[now]);
+            g_assert_cmpuint(editor_to(editor), <=, text_length(editor->text));
+        }
+    }
 }

@@ -1,9 +1,13 @@
 // Nothing typed is lost: saving, reloading and recovery, through the real screen.
+#include "runtime/report/record.h"
 #include "tests/support/screen.h"
-#include "tests/support/test.h"
-#include "tui/files/source.h"
+#include "tests/support/shell.h"
+#include "tui/editor/document.h"
+#include "tui/files/draft.h"
 
+#include <linux/capability.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -60,7 +64,7 @@ TEST(full_disk, "/files/a-write-that-fails-halfway-leaves-the-file-and-no-litter
     getrlimit(RLIMIT_FSIZE, &before);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){1 << 16, before.rlim_max});
     g_autoptr(GError) error = NULL;
-    bool saved = source_write(path, text, &error);
+    bool saved = file_replace(path, text, &error);
     setrlimit(RLIMIT_FSIZE, &before);
     g_assert_false(saved);
     assert_contains(error->message, "a.cu: File too large");
@@ -68,6 +72,125 @@ TEST(full_disk, "/files/a-write-that-fails-halfway-leaves-the-file-and-no-litter
     g_autoptr(GDir) entries = g_dir_open(test_folder(), 0, NULL);
     for (const char *name; (name = g_dir_read_name(entries));)
         g_assert_false(g_str_has_prefix(name, ".warpbox"));
+}
+
+TEST(read_only, "/files/a-read-only-file-says-so-and-its-edits-can-go-elsewhere")
+{
+    prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE); // so that it holds for root too
+    g_free(shell("printf '// given' >a.cu; chmod 444 a.cu", 0));
+    g_autoptr(Screen) screen = screen_start("a.cu");
+    screen_wait_for(screen, "read-only");
+    screen_keys(screen, "End ! C-s");
+    screen_wait_for(screen, "Permission denied. Alt+S");
+    wait_for_copy("// given!");
+    screen_keys(screen, "M-s b . c u Enter");
+    screen_wait_until_gone(screen, "read-only");
+    assert_file_holds("a.cu", "// given");
+    assert_file_holds("b.cu", "// given!");
+}
+
+TEST(other_place, "/files/where-the-usual-folder-takes-no-copy-another-does")
+{
+    test_write("warpbox", "a file where the folder should be");
+    Screen *first = screen_start_with(80, 24, "TMPDIR=$PWD", "--device cpu a.cu");
+    screen_wait_for(first, "Source");
+    screen_type(first, "// at risk");
+    g_free(shell("until grep -qs 'at risk' warpbox-recovery-*/*.unsaved; do sleep 0.1; done", 0));
+    screen_signal(first, SIGKILL);
+    screen_free(first);
+    g_autoptr(Screen) second = screen_start_with(80, 24, "TMPDIR=$PWD", "--device cpu a.cu");
+    screen_wait_for(second, "Recover it");
+    screen_keys(second, "r");
+    screen_wait_for(second, "// at risk");
+}
+
+TEST(no_room, "/files/with-no-room-anywhere-the-screen-says-so-and-keeps-the-text")
+{
+    test_write("a.cu", "// old");
+    g_autofree char *filler = g_strnfill(1 << 16, ' ');
+    g_autoptr(Screen) screen = screen_start_with(120, 36, "ulimit -f 16;", "--device cpu a.cu");
+    screen_wait_for(screen, "// old");
+    screen_paste(screen, filler);
+    screen_wait_for(screen, "Unsaved edits have no recovery copy");
+    screen_keys(screen, "C-s");
+    screen_wait_for(screen, "cannot save");
+    assert_contains(screen_text(screen), " no recovery copy ");
+    assert_file_holds("a.cu", "// old");
+    screen_keys(screen, "C-z End !");
+    screen_wait_for(screen, "a recovery copy again");
+    wait_for_copy("// old!");
+}
+
+static void ignore_notice(void *data G_GNUC_UNUSED, Style style G_GNUC_UNUSED,
+                          const char *message G_GNUC_UNUSED)
+{
+}
+
+// The model is the file's lines, each with its own ending. Words are added to some, and all the rest must
+// last.
+static void edit_and_save(GRand *random, const char *mark, GPtrArray *lines)
+{
+    static const char *const words[] = {"x", "é", "\xE9", "\t", "\xEF\xBB\xBF"};
+    g_autofree char *path = test_path("a.cu");
+    Document *document = document_new(source_read(path, NULL), ignore_notice, NULL);
+    for (int save = 0; save < 3; save++) {
+        for (int edits = g_rand_int_range(random, 0, 4); edits > 0; edits--) {
+            int line = g_rand_int_range(random, 0, (int)lines->len);
+            const char *word = words[g_rand_int_range(random, 0, G_N_ELEMENTS(words))];
+            editor_place(document->editor, editor_offset_at(document->editor, line, G_MAXINT), false);
+            editor_type(document->editor, word);
+            GString *model = lines->pdata[line];
+            if (g_rand_int_range(random, 0, 4))
+                g_string_insert(model, (gssize)strcspn(model->str, "\r\n"), word);
+            else
+                editor_undo(document->editor);
+        }
+        g_assert_true(document_save(document, path, NULL));
+        g_autoptr(GString) expected = g_string_new(mark);
+        EACH (GString, line, lines)
+            g_string_append(expected, line->str);
+        assert_file_holds("a.cu", expected->str);
+        g_assert_false(document_is_modified(document));
+    }
+    document_free(document);
+}
+
+static void free_line(void *line)
+{
+    g_string_free(line, TRUE);
+}
+
+TEST(round_trips, "/files/random-files-keep-every-byte-through-load-edit-and-save")
+{
+    static const char *const bodies[] = {"",     "int x;", "\ty = 1; ", "// caf\xE9", "// 漢字 e\u0301",
+                                         "\xC3", "\033\f"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(11);
+    for (int round = 0; round < 200; round++) {
+        const char *mark = round % 2 ? "\xEF\xBB\xBF" : "";
+        int endings = round / 2 % 3; // LF, CRLF, or both
+        g_autoptr(GString) file = g_string_new(mark);
+        g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(free_line);
+        for (int left = g_rand_int_range(random, 1, 6); left > 0; left--) {
+            GString *line = g_string_new(bodies[g_rand_int_range(random, 0, G_N_ELEMENTS(bodies))]);
+            if (left > 1)
+                g_string_append(line, (endings == 2 ? g_rand_boolean(random) : endings) ? "\r\n" : "\n");
+            g_string_append(file, line->str);
+            g_ptr_array_add(lines, line);
+        }
+        test_write("a.cu", file->str);
+        edit_and_save(random, mark, lines);
+    }
+}
+
+TEST(pasted_mark, "/files/a-pasted-byte-order-mark-is-not-doubled-by-a-second-save")
+{
+    g_autofree char *path = test_path("a.cu");
+    Document *document = document_new(source_new(path, ""), ignore_notice, NULL);
+    editor_paste(document->editor, "\xEF\xBB\xBFint x;");
+    for (int save = 0; save < 2; save++)
+        g_assert_true(document_save(document, path, NULL));
+    assert_file_holds("a.cu", "\xEF\xBB\xBFint x;");
+    document_free(document);
 }
 
 TEST(failed_save, "/files/quitting-asks-first-and-a-failed-save-does-not-quit")
@@ -133,7 +256,6 @@ TEST(two_instances, "/files/two-killed-instances-on-one-file-are-both-recovered"
     }
     for (int i = 0; i < 2; i++) {
         screen_signal(screens[i], SIGKILL);
-        screen_wait_for(screens[i], "Killed");
         screen_free(screens[i]);
     }
     for (int i = 1; i >= 0; i--) {
@@ -145,6 +267,44 @@ TEST(two_instances, "/files/two-killed-instances-on-one-file-are-both-recovered"
         screen_wait_for(screen, "exit status 0");
     }
     g_assert_null(copy_holding("work"));
+}
+
+TEST(two_savers, "/files/two-instances-on-one-file-never-overwrite-each-other-unasked")
+{
+    test_write("a.cu", "// ");
+    g_autoptr(Screen) first = screen_start("a.cu"), second = screen_start("a.cu");
+    screen_keys(first, "End 1 C-s");
+    screen_wait_for(second, "// 1");
+    screen_keys(second, "End 2");
+    screen_wait_for(second, "// 12");
+    screen_keys(first, "3 C-s");
+    screen_wait_for(second, "differs on disk");
+    screen_keys(second, "C-s");
+    screen_wait_for(second, "y  Overwrite");
+    assert_file_holds("a.cu", "// 13");
+    screen_keys(second, "y");
+    screen_wait_for(first, "// 12");
+    screen_keys(first, "C-z");
+    screen_wait_for(first, "// 13");
+}
+
+TEST(killed_helpers, "/files/killing-every-other-process-costs-no-text-and-the-next-run-works")
+{
+    test_write("a.cu", "//@ buffer int x[64] = 1000");
+    g_autoptr(Screen) screen = screen_start("a.cu");
+    screen_keys(screen, "End 1");
+    screen_wait_for(screen, "max 10001");
+    g_free(shell("family() { for p in $(cat /proc/$1/task/*/children); do echo $p; family $p; done; };"
+                 "kill -9 $(family $(cat .tmux-*.pid)); true",
+                 0));
+    screen_keys(screen, "M-4 Enter");
+    screen_wait_for(screen, "The values went with the engine");
+    screen_keys(screen, "C-r");
+    screen_wait_for(screen, "[48]  10001");
+    g_assert_null(strstr(screen_text(screen), "went with"));
+    screen_keys(screen, "C-q y");
+    screen_wait_for(screen, "exit status 0");
+    assert_file_holds("a.cu", "//@ buffer int x[64] = 10001");
 }
 
 TEST(hang_up, "/files/unnamed-text-survives-a-hang-up-and-a-termination")

@@ -37,3 +37,18 @@ TEST(program_on_screen, "/both/screen/a-program-waits-for-the-run-key-and-shows-
     screen_keys(screen, "C-l Right 2 Enter");
     screen_wait_for(screen, "fill<<<2, threads>>>(d);");
 }
+
+TEST(following, "/screen/at-its-end-the-output-page-follows-what-is-printed")
+{
+    test_write(
+        "p.cu",
+        "#include <cstdio>\n#include <unistd.h>\nint main() { for (int i = 0; i < 200; i++) {\n"
+        "  while (i == 100 && access(\"go\", F_OK)) usleep(1000);\n  printf(\"row %d.\\n\", i); } }\n");
+    g_autoptr(Screen) screen = screen_start("p.cu");
+    screen_keys(screen, "C-r M-o");
+    screen_wait_for(screen, "row 0.");
+    screen_keys(screen, "End");
+    screen_wait_for(screen, "row 99.");
+    test_write("go", "");
+    screen_wait_for(screen, "row 199.");
+}

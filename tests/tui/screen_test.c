@@ -91,6 +91,25 @@ TEST(several_launches, "/both/screen/the-form-chooses-among-launch-lines-and-ker
     screen_wait_for(screen, "max 111");
 }
 
+TEST(tuning, "/screen/the-form-follows-the-cursor-into-a-kernel-and-an-edit-is-judged-by-its-work")
+{
+    g_autoptr(Screen) screen = screen_start("transpose");
+    screen_wait_for(screen, "●");
+    screen_keys(screen, "C-f s y n c t Enter Up");
+    screen_wait_for(screen, "2 of 2  [tiled]");
+    screen_keys(screen, "C-f e Space P A D Enter End BSpace 0");
+    screen_wait_for(screen, "× more work");
+    assert_contains(screen_text(screen), "the same work");
+    g_assert_null(strstr(screen_text(screen), "× slower"));
+}
+
+TEST(first_step, "/screen/a-warp-that-splits-before-it-touches-memory-is-first-shown-there")
+{
+    g_autoptr(Screen) screen = screen_start("divergence");
+    screen_keys(screen, "M-w");
+    screen_wait_for(screen, "16 one way");
+}
+
 TEST(overrides, "/both/screen/sizes-and-lets-from-the-command-line-become-edits")
 {
     g_autoptr(Screen) screen = screen_start("--block 64 --set n=100");

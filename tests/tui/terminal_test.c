@@ -1,6 +1,6 @@
 // Editing through the real screen, and the terminals that it meets.
 #include "tests/support/screen.h"
-#include "tests/support/test.h"
+#include "tests/support/shell.h"
 
 #include <signal.h>
 
@@ -39,6 +39,20 @@ TEST(replacing, "/terminal/replace-goes-once-round-the-text")
     assert_saves_as(screen, "aa1 aa2\naa3 x aa5\n");
 }
 
+TEST(long_lines, "/terminal/a-long-paste-arrives-whole-and-its-far-end-shows-and-runs")
+{
+    g_autoptr(GString) text = g_string_new("//@ buffer int x[1] = LAST\n/*\t");
+    for (int i = 0; i < 40000; i++)
+        g_string_append(text, i % 100 ? "word " : "漢\t");
+    g_autoptr(Screen) screen = screen_start("a.cu");
+    screen_paste(screen, g_string_append(text, "*/ enum { LAST = 41 };")->str);
+    screen_wait_for(screen, "word */ enum { LAST = 41 };");
+    screen_wait_for(screen, "max 41");
+    assert_saves_as(screen, text->str);
+    screen_keys(screen, "Left Left Left 7");
+    screen_wait_for(screen, "max 417");
+}
+
 TEST(mouse, "/terminal/the-mouse-places-the-cursor-and-selects")
 {
     test_write("a.cu", "// one\n\t// two three\n");
@@ -62,6 +76,19 @@ TEST(palette, "/terminal/the-palette-and-the-help-page-list-actions")
     screen_keys(screen, "C-p");
     screen_type(screen, "dupl\n");
     assert_saves_as(screen, "int x;\nint x;\n");
+}
+
+TEST(passwords, "/terminal/a-password-neither-shows-nor-reaches-the-clipboard")
+{
+    test_write("login", "stty -echo </dev/tty; printf 'password: ' >/dev/tty; read -r word </dev/tty\n");
+    g_autoptr(Screen) screen = screen_start("--via 'sh login'");
+    screen_allow_clipboard(screen);
+    screen_wait_for(screen, "does not show");
+    screen_keys(screen, "h u s h C-a C-x C-c");
+    screen_wait_for(screen, "Errors  1");
+    screen_keys(screen, "C-v");
+    screen_wait_for(screen, "Nothing was copied here");
+    g_assert_null(strstr(screen_state(screen, "#{buffer_sample}"), "hush"));
 }
 
 TEST(resizing, "/terminal/every-size-can-be-drawn")
@@ -120,4 +147,19 @@ TEST(restoring, "/terminal/is-restored-on-every-way-out")
         screen_wait_for(screen, "exit status");
         g_assert_cmpstr(screen_state(screen, modes), ==, "001");
     }
+}
+
+TEST(rescuing, "/terminal/is-restored-after-kill-9")
+{
+    g_autoptr(Screen) screen = screen_start("");
+    screen_keys(screen, "C-l");
+    screen_wait_for(screen, "field");
+    screen_signal(screen, SIGKILL);
+    for (gint64 since = g_get_monotonic_time();
+         !g_str_equal(screen_state(screen, "#{alternate_on}#{mouse_any_flag}#{cursor_flag}"), "001");)
+        wait_a_moment(since, "the terminal's modes");
+    g_autofree char *line =
+        g_strdup_printf("until stty -a -F %1$s | grep -q ' icanon'; do sleep 0.1; done; stty -a -F %1$s",
+                        screen_state(screen, "#{pane_tty}"));
+    assert_prints(line, 0, " echo ");
 }

@@ -1,5 +1,10 @@
 #include "tui/editor/document.h"
 
+#include "tui/files/draft.h"
+
+#include <errno.h>
+#include <unistd.h>
+
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 enum { RECOVERY_DELAY_MS = 1000 };
@@ -11,8 +16,7 @@ static const char *without_mark(const char *bytes)
 
 static char *bytes_to_save(const Document *document)
 {
-    bool marked = g_str_has_prefix(document->source->text, BYTE_ORDER_MARK);
-    return g_strconcat(marked ? BYTE_ORDER_MARK : "", text_bytes(document->editor->text), NULL);
+    return g_strconcat(document->has_mark ? BYTE_ORDER_MARK : "", text_bytes(document->editor->text), NULL);
 }
 
 bool document_is_modified(const Document *document)
@@ -26,6 +30,7 @@ bool document_write_recovery(Document *document)
     document->recovery_state = text_state(document->editor->text);
     if (!document_is_modified(document)) {
         recovery_discard(document->recovery);
+        document->recovery_failed = false;
         return true;
     }
     g_autoptr(GError) error = NULL;
@@ -35,12 +40,21 @@ bool document_write_recovery(Document *document)
         g_autofree char *message = g_strconcat("Unsaved edits have no recovery copy: ", error->message, NULL);
         document->notice(document->data, STYLE_WARNING, message);
     }
+    if (written && document->recovery_failed)
+        document->notice(document->data, STYLE_GOOD, "Unsaved edits have a recovery copy again.");
     document->recovery_failed = !written;
+    document_note_edits(document);
     return written;
+}
+
+static bool is_read_only(const Source *source)
+{
+    return source->path && access(source->path, W_OK) != 0 && errno != ENOENT;
 }
 
 static void match_disk(Document *document)
 {
+    document->is_read_only = is_read_only(document->source);
     document->saved_state = text_state(document->editor->text);
     document->differs_on_disk = false;
     document->editor->streak = STREAK_NONE;
@@ -49,6 +63,7 @@ static void match_disk(Document *document)
 
 void document_replace_text(Document *document, const char *bytes)
 {
+    document->has_mark = without_mark(bytes) != bytes;
     editor_rewrite(document->editor, 0, text_length(document->editor->text), without_mark(bytes));
 }
 
@@ -104,6 +119,8 @@ Document *document_new(Source *source, DocumentNotice notice, void *data)
     Document *document = g_new(Document, 1);
     *document = (Document){.source = source,
                            .editor = editor_new(without_mark(source->text)),
+                           .has_mark = without_mark(source->text) != source->text,
+                           .is_read_only = is_read_only(source),
                            .recovery = recovery_new(),
                            .notice = notice,
                            .data = data};
@@ -132,7 +149,8 @@ static gboolean write_recovery_now(void *data)
 
 void document_note_edits(Document *document)
 {
-    if (!document->recovery_timer && text_state(document->editor->text) != document->recovery_state)
+    if (!document->recovery_timer &&
+        (document->recovery_failed || text_state(document->editor->text) != document->recovery_state))
         document->recovery_timer = g_timeout_add(RECOVERY_DELAY_MS, write_recovery_now, document);
 }
 
@@ -156,7 +174,7 @@ bool document_would_overwrite(const Document *document, const char *path)
 bool document_save(Document *document, const char *path, GError **error)
 {
     g_autofree char *bytes = bytes_to_save(document);
-    if (!source_write(path, bytes, error))
+    if (!file_replace(path, bytes, error))
         return false;
     Source *saved = source_new(path, bytes);
     bool moved = g_strcmp0(saved->path, document->source->path) != 0;

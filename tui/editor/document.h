@@ -11,13 +11,14 @@ typedef void (*DocumentNotice)(void *data, Style style, const char *message);
 typedef struct {
     Source *source; // its text is the file as it was last read or written
     Editor *editor; // without the byte-order mark
+    bool has_mark, is_read_only;
     guint64 saved_state;
     bool differs_on_disk; // someone else wrote the file while there were unsaved edits here
     Watch *watch;
     Recovery *recovery;
     guint64 recovery_state;
     guint recovery_timer;
-    bool recovery_failed;
+    bool recovery_failed; // there are unsaved edits, and no place took a copy of them
     DocumentNotice notice;
     void *data;
 } Document;

@@ -43,11 +43,25 @@ static size_t step_right(const Text *text, size_t offset, size_t line_end, int *
     return at - bytes;
 }
 
+static bool is_plain_ascii(char byte)
+{
+    return (guchar)(byte - ' ') < 0x80 - ' ';
+}
+
 // Walks the line as far as it can without passing the offset or the column.
 static size_t walk_line(const Text *text, int line, size_t last_offset, int last_column, int *column)
 {
+    const char *bytes = text_bytes(text);
     size_t offset = text_line_start(text, line), end = text_line_end(text, line);
     for (*column = 0; offset < end;) {
+        // A column a byte, but the last of such a run may have others that combine with it.
+        size_t stop = MIN(MIN(end, last_offset), offset + MAX(last_column - *column, 0)), run = offset;
+        while (run < stop && is_plain_ascii(bytes[run]))
+            run++;
+        if (run > offset) {
+            *column += (int)(run - 1 - offset);
+            offset = run - 1;
+        }
         int next_column = *column;
         size_t next = step_right(text, offset, end, &next_column);
         if (next > last_offset || next_column > last_column)
@@ -58,9 +72,19 @@ static size_t walk_line(const Text *text, int line, size_t last_offset, int last
     return offset;
 }
 
+// An ASCII byte always begins a character, so the walk need go back no further than one.
 static size_t boundary_at_or_before(const Text *text, size_t offset)
 {
-    return walk_line(text, text_line_at(text, offset), offset, G_MAXINT, &(int){0});
+    int line = text_line_at(text, offset);
+    size_t start = text_line_start(text, line), end = text_line_end(text, line);
+    if (offset >= end)
+        return end;
+    size_t at = offset;
+    while (at > start && text_bytes(text)[at] & 0x80)
+        at--;
+    for (size_t next; (next = step_right(text, at, end, &(int){0})) <= offset;)
+        at = next;
+    return at;
 }
 
 int editor_line(const Editor *editor)
@@ -80,6 +104,11 @@ size_t editor_offset_at(const Editor *editor, int line, int column)
     if (line < 0 || line >= text_line_count(editor->text))
         return line < 0 ? 0 : text_length(editor->text);
     return walk_line(editor->text, line, G_MAXSIZE, column, &(int){0});
+}
+
+size_t editor_offset_in_view(const Editor *editor, int line, int first_column, int *column)
+{
+    return walk_line(editor->text, line, G_MAXSIZE, first_column, column);
 }
 
 size_t editor_indent_end(const Editor *editor, int line)
@@ -176,10 +205,13 @@ void editor_move(Editor *editor, Motion motion, bool extend)
         editor_place(editor, motion == MOVE_LEFT ? editor_from(editor) : editor_to(editor), false);
         return;
     }
-    int goal = editor->goal_column < 0 ? editor_column(editor) : editor->goal_column;
+    int goal = editor->goal_column;
+    if (ABS(motion_rows(motion, 1)) != 1)
+        goal = -1;
+    else if (goal < 0)
+        goal = editor_column(editor);
     editor_place(editor, editor_destination(editor, motion), extend);
-    if (ABS(motion_rows(motion, 1)) == 1)
-        editor->goal_column = goal;
+    editor->goal_column = goal;
 }
 
 void editor_select(Editor *editor, size_t anchor, size_t cursor)
@@ -197,9 +229,8 @@ void editor_select_word(Editor *editor)
 
 bool editor_jump_to_bracket(Editor *editor)
 {
-    g_autoptr(GArray) spans = syntax_spans(editor->syntax, editor->text, 0, text_length(editor->text));
     size_t bracket, partner;
-    if (!spans_find_pair(spans, editor->cursor, &bracket, &partner))
+    if (!syntax_find_pair(editor->syntax, editor->text, editor->cursor, G_MAXSIZE, &bracket, &partner))
         return false;
     editor_place(editor, partner, editor->marking);
     return true;

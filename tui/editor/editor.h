@@ -41,6 +41,8 @@ int editor_line(const Editor *editor);
 int editor_column(const Editor *editor);
 // The nearest place that exists.
 size_t editor_offset_at(const Editor *editor, int line, int column);
+// The last place on the line that is not past `first_column`, and its own column.
+size_t editor_offset_in_view(const Editor *editor, int line, int first_column, int *column);
 // For a finding's place, which counts lines and characters from 1. Column 0 is the first that is not blank.
 size_t editor_offset_of_place(const Editor *editor, int line, int character);
 size_t editor_indent_end(const Editor *editor, int line);
@@ -96,6 +98,7 @@ typedef struct {
     size_t from, to;
 } Stretch;
 
-// Replaces the matches in the stretches, which are in order, and returns how many there were.
+// Replaces the matches in the stretches, which are in order, and returns how many there were. Returns -1
+// and changes nothing if the text would outgrow a source.
 int editor_replace_all(Editor *editor, const Stretch *stretches, int stretch_count, const char *needle,
                        const char *replacement);

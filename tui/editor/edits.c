@@ -36,8 +36,7 @@ static void align_closing_brace(Editor *editor)
     size_t brace = editor->cursor - 1, partner;
     if (brace != editor_indent_end(editor, line))
         return;
-    g_autoptr(GArray) spans = syntax_spans(editor->syntax, editor->text, 0, editor->cursor);
-    if (!spans_find_pair(spans, editor->cursor, &brace, &partner))
+    if (!syntax_find_pair(editor->syntax, editor->text, brace, G_MAXSIZE, &brace, &partner))
         return;
     g_autofree char *indent = indent_of(editor, text_line_at(editor->text, partner));
     text_replace(editor->text, text_line_start(editor->text, line), brace, indent);

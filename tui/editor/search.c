@@ -1,5 +1,7 @@
 #include "tui/editor/editor.h"
 
+#include "runtime/report/request.h"
+
 const char *search_within(const char *from, const char *end, const char *needle)
 {
     size_t length = strlen(needle);
@@ -47,6 +49,8 @@ int editor_replace_all(Editor *editor, const Stretch *stretches, int stretch_cou
             g_string_append(g_string_append_len(result, copied, match - copied), replacement);
             copied = match + strlen(needle);
             count++;
+            if (result->len + text_length(editor->text) - (copied - bytes) > MAX_SOURCE_BYTES)
+                return -1;
         }
     }
     g_string_append(result, copied);

@@ -23,8 +23,8 @@ static const struct {
 } vocabulary[] = {
     {STYLE_KEYWORD,
      "alignas alignof asm break case catch class const const_cast constexpr continue decltype default delete "
-     "do "
-     "dynamic_cast else enum explicit extern false for friend goto if inline mutable namespace new noexcept "
+     "do dynamic_cast else enum explicit extern false for friend goto if inline mutable namespace new "
+     "noexcept "
      "nullptr operator private protected public register reinterpret_cast return sizeof static static_assert "
      "static_cast struct switch template this throw true try typedef typename union using virtual volatile "
      "while"},
@@ -85,10 +85,17 @@ static Style token_style(const Token *token)
     }
 }
 
+static const char brackets[] = "()[]{}";
+
+static bool is_bracket(const Token *token)
+{
+    return token->kind == TOKEN_PUNCTUATION && strchr(brackets, *token->text);
+}
+
 static void add_span(GArray *spans, const char *bytes, const Token *token, Style style)
 {
     Span span = {.from = token->text - bytes, .to = token_end(token) - bytes, .style = style};
-    if (token->kind == TOKEN_PUNCTUATION && strchr("()[]{}", *token->text))
+    if (is_bracket(token))
         span.bracket = *token->text;
     g_array_append_val(spans, span);
 }
@@ -103,7 +110,8 @@ static void add_plan_spans(GArray *spans, const char *bytes, const Token *line)
                  first || token_is_any(&token, plan_words) ? STYLE_PLAN : token_style(&token));
 }
 
-GArray *syntax_spans(Syntax *syntax, const Text *text, size_t from, size_t to)
+// Choosing a name's colour takes longer than finding it, so `for_brackets` leaves most other spans out.
+static GArray *find_spans(Syntax *syntax, const Text *text, size_t from, size_t to, bool for_brackets)
 {
     const char *bytes = text_bytes(text);
     GArray *checkpoints = syntax->checkpoints, *spans = g_array_new(FALSE, FALSE, sizeof(Span));
@@ -128,29 +136,53 @@ GArray *syntax_spans(Syntax *syntax, const Text *text, size_t from, size_t to)
             lexer.directive_tokens <= 2 && token.in_directive && token.kind != TOKEN_COMMENT;
         if (token.kind == TOKEN_PLAN)
             add_plan_spans(spans, bytes, &token);
-        else
+        else if (!for_brackets || is_bracket(&token))
             add_span(spans, bytes, &token, names_directive ? STYLE_DIRECTIVE : token_style(&token));
     }
     return spans;
 }
 
-bool spans_find_pair(const GArray *spans, size_t offset, size_t *bracket, size_t *partner)
+GArray *syntax_spans(Syntax *syntax, const Text *text, size_t from, size_t to)
 {
-    static const char pairs[] = "()[]{}";
-    const Span *all = (const Span *)spans->data;
-    int found = -1;
-    for (int i = 0; i < (int)spans->len && all[i].from <= offset; i++)
-        if (all[i].bracket && all[i].to >= offset)
-            found = i;
-    if (found < 0)
-        return false;
-    size_t kind = strchr(pairs, all[found].bracket) - pairs;
-    for (int i = found, depth = 0; i >= 0 && i < (int)spans->len; i += kind % 2 ? -1 : 1) {
-        depth += (all[i].bracket == pairs[kind]) - (all[i].bracket == pairs[kind ^ 1]);
-        if (depth == 0) {
-            *bracket = all[found].from;
-            *partner = all[i].from;
+    return find_spans(syntax, text, from, to, false);
+}
+
+static bool find_bracket(Syntax *syntax, const Text *text, size_t offset, size_t *bracket)
+{
+    g_autoptr(GArray) near = find_spans(syntax, text, offset - MIN(offset, 1), offset + 1, true);
+    for (guint i = near->len; i-- > 0;) {
+        const Span *span = &g_array_index(near, Span, i);
+        if (span->bracket && span->from <= offset && span->to >= offset) {
+            *bracket = span->from;
             return true;
+        }
+    }
+    return false;
+}
+
+// A stretch at a time, outwards from the bracket, so that the cost follows the distance to its partner.
+bool syntax_find_pair(Syntax *syntax, const Text *text, size_t offset, size_t reach, size_t *bracket,
+                      size_t *partner)
+{
+    if (!find_bracket(syntax, text, offset, bracket))
+        return false;
+    size_t kind = strchr(brackets, text_bytes(text)[*bracket]) - brackets;
+    bool backwards = kind % 2;
+    size_t limit = MIN(reach, backwards ? *bracket + 1 : text_length(text) - *bracket);
+    int depth = 0;
+    for (size_t near = 0, far; near < limit; near = far) {
+        far = MIN(2 * near + CHECKPOINT_SPACING, limit);
+        size_t from = backwards ? *bracket + 1 - far : *bracket + near, to = from + far - near;
+        g_autoptr(GArray) spans = find_spans(syntax, text, from, to, true);
+        for (guint i = 0; i < spans->len; i++) {
+            const Span *span = &g_array_index(spans, Span, backwards ? spans->len - 1 - i : i);
+            if (span->from < from || span->from >= to || !span->bracket)
+                continue;
+            depth += (span->bracket == brackets[kind]) - (span->bracket == brackets[kind ^ 1]);
+            if (depth == 0) {
+                *partner = span->from;
+                return true;
+            }
         }
     }
     return false;

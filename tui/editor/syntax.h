@@ -20,5 +20,6 @@ void syntax_forget_from(Syntax *syntax, size_t offset);
 // Of Span: in order, all that touch the stretch.
 GArray *syntax_spans(Syntax *syntax, const Text *text, size_t from, size_t to);
 
-// The bracket at the offset, or else the one just before it, and its partner among the spans.
-bool spans_find_pair(const GArray *spans, size_t offset, size_t *bracket, size_t *partner);
+// The bracket at the offset, or else the one just before it, and its partner if that is within `reach` bytes.
+bool syntax_find_pair(Syntax *syntax, const Text *text, size_t offset, size_t reach, size_t *bracket,
+                      size_t *partner);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define GROUP "warpbox recovery"
@@ -11,16 +12,31 @@
 
 enum { FORMAT = 1 };
 
+// A copy goes to the first of these that takes it. The last is memory, which a full disk leaves alone.
+typedef enum { IN_STATE, IN_TEMPORARY, IN_MEMORY, PLACES } Place;
+
 struct Recovery {
     char *copy, *lock; // paths; NULL while there are no files
     int lock_descriptor;
+    Place place;
     Source *source;
     gint64 time;
 };
 
-static char *recovery_folder(void)
+static char *recovery_folder(Place place)
 {
-    return g_build_filename(g_get_user_state_dir(), "warpbox", "recovery", NULL);
+    if (place == IN_STATE)
+        return g_build_filename(g_get_user_state_dir(), "warpbox", "recovery", NULL);
+    return g_strdup_printf("%s/warpbox-recovery-%u", place == IN_TEMPORARY ? g_get_tmp_dir() : "/dev/shm",
+                           getuid());
+}
+
+// Where all may write, someone else could have made the folder first.
+static bool is_trusted(Place place, const char *folder)
+{
+    struct stat status;
+    return place == IN_STATE || (lstat(folder, &status) == 0 && S_ISDIR(status.st_mode) &&
+                                 status.st_uid == getuid() && !(status.st_mode & (S_IRWXG | S_IRWXO)));
 }
 
 Recovery *recovery_new(void)
@@ -43,8 +59,9 @@ void recovery_free(Recovery *recovery)
     g_free(recovery);
 }
 
-static bool take_lock(Recovery *recovery, const char *folder, const char *stem)
+static bool take_lock(Recovery *recovery, Place place, const char *stem)
 {
+    g_autofree char *folder = recovery_folder(place);
     g_autofree char *lock = g_strconcat(folder, "/", stem, LOCK_SUFFIX, NULL);
     int descriptor = open(lock, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (descriptor < 0)
@@ -54,6 +71,7 @@ static bool take_lock(Recovery *recovery, const char *folder, const char *stem)
         close(descriptor);
         return false;
     }
+    recovery->place = place;
     recovery->lock_descriptor = descriptor;
     recovery->lock = g_steal_pointer(&lock);
     recovery->copy = g_strconcat(folder, "/", stem, COPY_SUFFIX, NULL);
@@ -73,15 +91,31 @@ static char *get_name(GKeyFile *header, const char *key)
     return g_uri_unescape_string(escaped, NULL);
 }
 
+static bool write_in(Recovery *recovery, Place place, const char *contents, GError **error)
+{
+    g_autofree char *folder = recovery_folder(place), *stem = g_uuid_string_random();
+    if (!recovery->lock && (g_mkdir_with_parents(folder, 0700) != 0 || !is_trusted(place, folder) ||
+                            !take_lock(recovery, place, stem))) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "%s: %s", folder, g_strerror(errno));
+        return false;
+    }
+    return g_file_set_contents_full(recovery->copy, contents, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
+                                    error);
+}
+
+// The old copy stays until there is a newer one.
+static bool write_anew(Recovery *recovery, Place place, const char *contents, GError **error)
+{
+    Recovery fresh = {0};
+    bool written = write_in(&fresh, place, contents, error);
+    recovery_discard(written ? recovery : &fresh);
+    if (written)
+        *recovery = fresh;
+    return written;
+}
+
 bool recovery_write(Recovery *recovery, const Source *source, const char *text, GError **error)
 {
-    if (!recovery->lock) {
-        g_autofree char *folder = recovery_folder(), *stem = g_uuid_string_random();
-        if (g_mkdir_with_parents(folder, 0700) != 0 || !take_lock(recovery, folder, stem)) {
-            g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "%s: %s", folder, g_strerror(errno));
-            return false;
-        }
-    }
     g_autoptr(GKeyFile) header = g_key_file_new();
     g_key_file_set_integer(header, GROUP, "format", FORMAT);
     g_key_file_set_int64(header, GROUP, "time", g_get_real_time());
@@ -91,8 +125,16 @@ bool recovery_write(Recovery *recovery, const Source *source, const char *text, 
         set_name(header, "path", source->path);
     g_autofree char *header_text = g_key_file_to_data(header, NULL, NULL);
     g_autofree char *contents = g_strconcat(header_text, "\n", text, NULL);
-    return g_file_set_contents_full(recovery->copy, contents, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
-                                    error);
+    for (Place place = IN_STATE; place < PLACES; place++) {
+        // A cleaner of temporary files may have taken the folder away.
+        bool is_there =
+            recovery->lock && recovery->place == place && g_file_test(recovery->lock, G_FILE_TEST_EXISTS);
+        if ((is_there ? write_in : write_anew)(recovery, place, contents, place == IN_STATE ? error : NULL)) {
+            g_clear_error(error);
+            return true;
+        }
+    }
+    return false;
 }
 
 void recovery_discard(Recovery *recovery)
@@ -100,6 +142,9 @@ void recovery_discard(Recovery *recovery)
     if (recovery->lock) {
         unlink(recovery->copy);
         unlink(recovery->lock);
+        g_autofree char *folder = recovery_folder(recovery->place);
+        if (recovery->place != IN_STATE)
+            rmdir(folder);
     }
     let_go(recovery);
 }
@@ -123,22 +168,30 @@ static bool read_copy(Recovery *recovery)
     return source->name && source->folder;
 }
 
-Recovery *recovery_claim(const char *path)
+// Takes over `newest`, and returns it or a newer one.
+static Recovery *claim_in(Place place, const char *path, Recovery *newest)
 {
-    g_autofree char *folder = recovery_folder();
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    Recovery *newest = NULL;
+    g_autofree char *folder = recovery_folder(place);
+    g_autoptr(GDir) entries = is_trusted(place, folder) ? g_dir_open(folder, 0, NULL) : NULL;
     for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
         if (!g_str_has_suffix(entry, COPY_SUFFIX))
             continue;
         g_autofree char *stem = g_strndup(entry, strlen(entry) - strlen(COPY_SUFFIX));
         g_autoptr(Recovery) found = recovery_new();
-        if (!take_lock(found, folder, stem) || !read_copy(found) ||
+        if (!take_lock(found, place, stem) || !read_copy(found) ||
             (path && g_strcmp0(found->source->path, path) != 0) || (newest && newest->time > found->time))
             continue;
         g_clear_pointer(&newest, recovery_free);
         newest = g_steal_pointer(&found);
     }
+    return newest;
+}
+
+Recovery *recovery_claim(const char *path)
+{
+    Recovery *newest = NULL;
+    for (Place place = IN_STATE; place < PLACES; place++)
+        newest = claim_in(place, path, newest);
     return newest;
 }
 

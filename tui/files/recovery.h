@@ -12,6 +12,7 @@ Recovery *recovery_new(void);
 void recovery_free(Recovery *recovery);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recovery, recovery_free)
 
+// Where the usual folder fails, others are tried. The error is that of the usual one.
 bool recovery_write(Recovery *recovery, const Source *source, const char *text, GError **error);
 void recovery_discard(Recovery *recovery);
 

@@ -3,25 +3,22 @@
 #include "runtime/plan/data_file.h"
 #include "runtime/report/wording.h"
 #include "runtime/results/questions.h"
-#include "tui/files/source.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "tui/files/draft.h"
 
 struct Saver {
     Client *client;
     BufferInfo *buffer;
-    char *path, *target, *draft;
-    FILE *stream;
+    char *path;
+    Draft *draft;
     int64_t id, run, written;
 };
 
+// With no `cause`, the error has one already.
 static bool fail(const Saver *saver, const char *cause, GError **error)
 {
-    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "cannot save %s to %s: %s", saver->buffer->name,
-                saver->path, cause);
+    if (cause)
+        g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, cause);
+    g_prefix_error(error, "cannot save %s to %s: ", saver->buffer->name, saver->path);
     return true;
 }
 
@@ -33,36 +30,17 @@ static void ask(const Saver *saver)
     client_ask(saver->client, message_new("chunk", saver->id, &chunk_type, chunk));
 }
 
-static const char *open_draft(Saver *saver)
-{
-    struct stat old;
-    bool exists = stat(saver->target, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
-        return "it is not a plain file";
-    g_autofree char *folder = g_path_get_dirname(saver->target);
-    g_autofree char *draft = g_build_filename(folder, ".warpbox-XXXXXX", NULL);
-    int descriptor =
-        exists && access(saver->target, W_OK) != 0
-            ? -1
-            : g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, exists ? (int)(old.st_mode & ACCESSPERMS) : 0666);
-    if (descriptor < 0)
-        return g_strerror(errno);
-    saver->draft = g_steal_pointer(&draft);
-    saver->stream = fdopen(descriptor, "w");
-    return saver->stream ? NULL : g_strerror(errno);
-}
-
 Saver *saver_start(Client *client, const BufferInfo *buffer, const char *path, GError **error)
 {
     static int64_t saves;
     g_autoptr(Saver) saver = g_new(Saver, 1);
-    *saver = (Saver){client, record_copy(&buffer_info_type, buffer), g_strdup(path), path_behind_links(path),
-                     .id = ++saves};
+    *saver = (Saver){client, record_copy(&buffer_info_type, buffer), g_strdup(path), .id = ++saves};
     g_autofree char *too_large =
         g_strdup_printf("only its first %s were kept", counted(buffer->kept, "element").text);
-    const char *cause = buffer->kept < buffer->count ? too_large : open_draft(saver);
-    if (cause) {
-        fail(saver, cause, error);
+    bool is_whole = buffer->kept >= buffer->count;
+    saver->draft = is_whole ? draft_open(path, error) : NULL;
+    if (!saver->draft) {
+        fail(saver, is_whole ? NULL : too_large, error);
         return NULL;
     }
     ask(saver);
@@ -119,7 +97,7 @@ static void write_npy_header(const Saver *saver, const ElementType *type)
         g_string_append_printf(header, "%d", parts);
     g_string_append(header, ")}");
     int length = (int)(PREFIX_BYTES + header->len + ALIGNMENT) / ALIGNMENT * ALIGNMENT - PREFIX_BYTES;
-    fprintf(saver->stream, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, length & 0xFF, length >> 8, length - 1,
+    fprintf(saver->draft->stream, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, length & 0xFF, length >> 8, length - 1,
             header->str);
 }
 
@@ -142,11 +120,8 @@ bool saver_take(Saver *saver, const Message *answer, GError **error)
     bool is_last = saver->written >= saver->buffer->count * chunk->type.size;
     if (!is_last)
         ask(saver);
-    if (fwrite(bytes, 1, size, saver->stream) != size ||
-        (is_last && (fflush(saver->stream) != 0 || rename(saver->draft, saver->target) != 0)))
-        return fail(saver, g_strerror(errno), error);
-    if (is_last)
-        g_clear_pointer(&saver->draft, g_free);
+    if (!draft_write(saver->draft, bytes, size, error) || (is_last && !draft_commit(saver->draft, error)))
+        return fail(saver, NULL, error);
     return is_last;
 }
 
@@ -157,13 +132,8 @@ const char *saver_path(const Saver *saver)
 
 void saver_free(Saver *saver)
 {
-    if (saver->stream)
-        fclose(saver->stream);
-    if (saver->draft)
-        unlink(saver->draft);
+    g_clear_pointer(&saver->draft, draft_free);
     buffer_info_free(saver->buffer);
     g_free(saver->path);
-    g_free(saver->target);
-    g_free(saver->draft);
     g_free(saver);
 }

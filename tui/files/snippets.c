@@ -2,6 +2,7 @@
 
 #include "runtime/embedded.h"
 #include "runtime/report/record.h"
+#include "runtime/source/spelling.h"
 #include "tui/files/source.h"
 
 static GPtrArray *all;
@@ -71,4 +72,13 @@ bool snippets_add_folder(const char *folder, GError **error)
         g_ptr_array_insert(all, teachers_count++, snippet);
     }
     return true;
+}
+
+char *snippet_spelling_hint(const char *slip)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    EACH (Snippet, snippet, snippets())
+        g_ptr_array_add(names, snippet->name);
+    g_ptr_array_add(names, NULL);
+    return spelling_hint(slip, (const char *const *)names->pdata);
 }

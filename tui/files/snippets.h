@@ -18,5 +18,7 @@ typedef struct {
 const GPtrArray *snippets(void);
 // The first of that name, or NULL.
 const Snippet *snippet_named(const char *name);
+// " Did you mean `saxpy`?", or "".
+char *snippet_spelling_hint(const char *slip);
 // Puts the folder's .cu files before the built-in lessons.
 bool snippets_add_folder(const char *folder, GError **error);

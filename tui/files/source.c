@@ -4,10 +4,7 @@
 #include "runtime/report/wording.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 Source *source_new(const char *path, const char *text)
 {
@@ -40,12 +37,11 @@ void source_free(Source *source)
     g_free(source);
 }
 
-static bool fail_with_errno(GError **error, const char *verb, const char *path)
+static void fail_to_read(GError **error, const char *path)
 {
     int cause = errno;
-    g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(cause), "cannot %s %s: %s", verb, path,
+    g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(cause), "cannot read %s: %s", path,
                 g_strerror(cause));
-    return false;
 }
 
 static bool is_utf16(const GString *bytes)
@@ -65,7 +61,7 @@ static char *read_text(FILE *stream, const char *name, GError **error)
     if (ferror(stream) && errno == EISDIR)
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_ISDIR, "%s is a folder, not a source file", name);
     else if (ferror(stream))
-        fail_with_errno(error, "read", name);
+        fail_to_read(error, name);
     else if (is_utf16(bytes))
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s is UTF-16 text; save it as UTF-8", name);
     else if (strlen(bytes->str) != bytes->len)
@@ -85,7 +81,7 @@ Source *source_read(const char *path, GError **error)
 {
     FILE *stream = fopen(path, "rbe");
     if (!stream) {
-        fail_with_errno(error, "read", path);
+        fail_to_read(error, path);
         return NULL;
     }
     g_autofree char *text = read_text(stream, path, error);
@@ -104,46 +100,4 @@ Source *source_open(const char *argument, GError **error)
     const Snippet *snippet = snippet_named(argument);
     Source *source = source_read(argument, snippet ? NULL : error);
     return source || !snippet ? source : source_from_snippet(snippet);
-}
-
-char *path_behind_links(const char *path)
-{
-    enum { MOST_LINKS = 40 };
-    char *current = g_strdup(path), *target;
-    for (int hops = 0; hops < MOST_LINKS && (target = g_file_read_link(current, NULL)); hops++) {
-        g_autofree char *folder = g_path_get_dirname(current), *relative = target;
-        g_free(current);
-        current = g_path_is_absolute(target) ? g_strdup(target) : g_build_filename(folder, relative, NULL);
-    }
-    return current;
-}
-
-// Not g_file_set_contents_full, which passes the old mode through the umask and drops the group.
-bool source_write(const char *path, const char *text, GError **error)
-{
-    g_autofree char *target = path_behind_links(path), *folder = g_path_get_dirname(target);
-    struct stat old;
-    bool exists = stat(target, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) {
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "cannot save %s: it is not a plain file", path);
-        return false;
-    }
-    if (exists && access(target, W_OK) != 0)
-        return fail_with_errno(error, "save", path);
-    g_autofree char *draft = g_build_filename(folder, ".warpbox-XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, exists ? 0600 : 0666);
-    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    if (!stream)
-        return fail_with_errno(error, "save", path);
-    // Only root may keep another user's ownership, but a member may keep the group.
-    if (exists && fchown(descriptor, old.st_uid, old.st_gid) != 0 && fchown(descriptor, -1, old.st_gid) != 0)
-        old.st_mode &= ~(mode_t)S_ISGID;
-    bool saved = (!exists || fchmod(descriptor, old.st_mode & ALLPERMS) == 0) && fputs(text, stream) >= 0 &&
-                 fflush(stream) == 0 && fsync(descriptor) == 0 && rename(draft, target) == 0;
-    if (!saved) {
-        fail_with_errno(error, "save", path);
-        unlink(draft);
-    }
-    fclose(stream);
-    return saved;
 }

@@ -21,8 +21,3 @@ Source *source_read(const char *path, GError **error);
 Source *source_open(const char *argument, GError **error);
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
-
-// Where symbolic links lead, even if nothing is there yet.
-char *path_behind_links(const char *path);
-// Replaces the file in one step, keeping its mode and any link to it. On failure the file is as it was.
-bool source_write(const char *path, const char *text, GError **error);

@@ -1,6 +1,6 @@
 #include "tui/files/watch.h"
 
-#include "tui/files/source.h"
+#include "tui/files/draft.h"
 
 #include <glib-unix.h>
 #include <stdalign.h>

@@ -110,7 +110,7 @@ const Action actions[] = {
      .applies = warp_is_shown},
 
     {"Save", "^S", "Write the text to its file", save_file, SCOPE_SCREEN, .hint = "save", .heading = "Files"},
-    {"Save as", "Alt+S", "Write the text to another file", save_file, SCOPE_SCREEN, .argument = true},
+    {"Save as", "Alt+S", "Write the text to another file", save_file_as, .scope = SCOPE_SCREEN},
     {"Lessons", "Alt+G", "Search the gallery of snippets and exercises", show_gallery, SCOPE_SCREEN,
      .hint = "lessons"},
     {"Open", "^O", "Open a file or a snippet", ask_open, SCOPE_SCREEN, .hint = "open"},

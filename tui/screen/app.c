@@ -37,7 +37,9 @@ static void pass_on_notice(void *app, Style style, const char *message)
 static void take_answer(void *data, const Message *answer)
 {
     App *app = data;
-    viewer_take_answer(app, answer);
+    listings_take_answer(app->listings, answer);
+    if (!answer || !message_is(answer, "aside"))
+        viewer_take_answer(app, answer);
     if (!app->viewer->saver || !answer || !message_is(answer, "chunk"))
         paint_soon(app);
 }
@@ -69,7 +71,7 @@ void app_open(App *app, Source *source)
     g_clear_pointer(&app->listings, listings_free);
     g_clear_pointer(&app->axes, g_free);
     app->history = history_new();
-    app->listings = listings_new(paint_soon, app);
+    app->listings = listings_new();
     reset_views(app);
     app_plan(app);
 }
@@ -96,6 +98,7 @@ void app_free(App *app)
     g_free(app->axes);
     document_free(app->document);
     g_clear_handle_id(&app->paint_source, g_source_remove);
+    g_clear_handle_id(&app->pause_timer, g_source_remove);
     plan_free(app->plan);
     request_free(app->settings);
     g_free(app->message);
@@ -177,19 +180,47 @@ void app_submit_edit(App *app)
     app_submit(app, app->live ? ACTION_LIVE : ACTION_INFO);
 }
 
+static void follow_text(App *app)
+{
+    g_clear_handle_id(&app->pause_timer, g_source_remove);
+    launch_absorb_overrides(app);
+    if (app->submitted_state != text_state(app_source(app)->text))
+        app_submit_edit(app);
+    launch_follow_cursor(app);
+}
+
+static gboolean end_pause(void *data)
+{
+    App *app = data;
+    app->pause_timer = 0;
+    follow_text(app);
+    app_settle(app);
+    return G_SOURCE_REMOVE;
+}
+
+// Parsing and sending take time in step with the file, so in a long one they wait for a pause in the typing.
+static void await_pause(App *app)
+{
+    enum { BYTES_A_MILLISECOND = 10000, LONGEST_PAUSE_MS = 400 };
+    const Text *text = app_source(app)->text;
+    if (app->pause_timer && app->paused_state == text_state(text))
+        return;
+    g_clear_handle_id(&app->pause_timer, g_source_remove);
+    app->paused_state = text_state(text);
+    app->pause_timer =
+        g_timeout_add(MIN(text_length(text) / BYTES_A_MILLISECOND, LONGEST_PAUSE_MS), end_pause, app);
+}
+
 void app_settle(App *app)
 {
-    // Parsing and sending take time in step with the file, so in a long one the key shows first.
     enum { LONG_FILE = 1 << 15 };
     const Text *text = app_source(app)->text;
     note_run(app);
     if (app->submitted_state != text_state(text) && text_length(text) > LONG_FILE)
-        app_paint(app);
-    launch_absorb_overrides(app);
-    if (app->submitted_state != text_state(text))
-        app_submit_edit(app);
+        await_pause(app);
+    else
+        follow_text(app);
     document_note_edits(app->document);
-    launch_follow_cursor(app);
     questions_ask(app);
     app_paint(app);
 }

@@ -25,8 +25,9 @@ typedef struct {
 typedef struct {
     Request *settings; // from the command line
     Document *document;
-    Plan *plan; // may lag the text by a batch of input; app_plan never does
-    guint64 plan_state, submitted_state;
+    Plan *plan; // may lag the text until a pause in the typing; app_plan never does
+    guint64 plan_state, submitted_state, paused_state;
+    guint pause_timer;
     int launch; // the launch line that the form and Limits show, counted among the launch lines
     struct {
         int64_t block, visit; // the visit is to `line`, and holds while the cursor is there

@@ -44,7 +44,8 @@ void paste_text(App *app, const char *bytes);
 // file_commands.c
 void new_file(App *app, int unused);
 void ask_open(App *app, int unused);
-void save_file(App *app, int ask_name);
+void save_file(App *app, int unused);
+void save_file_as(App *app, int unused);
 void reload_file(App *app, int unused);
 void ask_recover(App *app, int unused);
 void quit(App *app, int unused);

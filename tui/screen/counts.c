@@ -45,7 +45,8 @@ const LaunchCounts *counts_at_cursor(const App *app)
 bool counts_are_current(const App *app)
 {
     const Runs *runs = app->runs;
-    return runs->counts && runs->counts == runs->results && !runs_is_stale(runs, runs->counts);
+    return runs->counts && runs->counts == runs->results && !runs_is_stale(runs, runs->counts) &&
+           !app->pause_timer;
 }
 
 static const WarpStep *step_at(const WarpTrace *trace, int index)
@@ -53,7 +54,8 @@ static const WarpStep *step_at(const WarpTrace *trace, int index)
     return trace->steps->pdata[index];
 }
 
-// The last up to that visit; with none named, the first that touches memory. A `line` of 0 is any.
+// The last up to that visit; with none named, the first that touches memory. A `line` of 0 is any, and then
+// a step where the warp splits will do too.
 static int find_step(const WarpTrace *trace, int line, int64_t visit)
 {
     int found = -1;
@@ -61,7 +63,7 @@ static int find_step(const WarpTrace *trace, int line, int64_t visit)
         const WarpStep *step = step_at(trace, i);
         if (line && step->line != line)
             continue;
-        if (!visit && step->accesses->len)
+        if (!visit && (step->accesses->len || (!line && step->parted)))
             return i;
         if (found < 0 || step->visit <= visit)
             found = i;

@@ -159,8 +159,11 @@ void dialog_notice_typing(App *app)
 int dialog_add_field(const Dialog *dialog, Row *row)
 {
     const Editor *field = dialog->field;
-    if (dialog->is_secret)
-        return row->width;
+    if (dialog->is_secret) {
+        int cursor = row->width;
+        row_add(row, STYLE_FAINT, "  (what you type does not show)");
+        return cursor;
+    }
     const char *bytes = dialog_text(dialog);
     size_t from = editor_from(field), to = editor_to(field);
     row_add_text(row, STYLE_PLAIN, bytes, from);
@@ -270,7 +273,7 @@ static void draw_box(Dialog *dialog)
     }
     int above = (int)heading->rows->len;
     int wanted = MIN((int)dialog->choices->len, MOST_CHOICES_SHOWN);
-    int height = MAX(MIN(above + wanted, screen.height - 6), above + 1);
+    int height = MAX(MIN(above + wanted, screen.height - 6), above + !dialog->prose);
     Area box = {(screen.width - width) / 2, MAX((screen.height - MOST_CHOICES_SHOWN) / 2, 1), width, height};
     terminal_blank(box);
     frame_draw(&box, 1, 0);
@@ -279,7 +282,8 @@ static void draw_box(Dialog *dialog)
     if (dialog->field)
         draw_list_field(dialog, box, above - 1);
     dialog->list = (Area){box.x, box.y + above, width, height - above};
-    draw_choices(dialog);
+    if (!dialog->prose)
+        draw_choices(dialog);
 }
 
 void dialog_draw(Dialog *dialog, Area bar)

@@ -23,7 +23,7 @@ typedef void (*DialogAccept)(App *app, Dialog *dialog, const Choice *choice);
 struct Dialog {
     DialogPlace place;
     char *title;
-    char *prose;    // what a box says above its field
+    char *prose;    // what a box says above its field; such a box has no choices
     bool is_secret; // the field is not shown
     Editor *field;  // NULL for a question
     GPtrArray *choices;

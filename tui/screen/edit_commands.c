@@ -21,6 +21,12 @@ void travel_history(App *app, int direction)
 void copy_text(App *app, int cut)
 {
     Editor *editor = app_editor(app);
+    // A password never reaches a clipboard, and at a prompt the key that copies also means "stop".
+    if (app->dialog && (app->dialog->is_secret || (!cut && !editor_has_selection(editor)))) {
+        if (!cut)
+            go_back(app, 0);
+        return;
+    }
     g_free(app->clipboard);
     app->clipboard = editor_copy(editor);
     terminal_copy(app->clipboard);
@@ -30,14 +36,20 @@ void copy_text(App *app, int cut)
         app_say(app, STYLE_PLAIN, "Copied the line. %s quits.", action_key(quit).text);
 }
 
+static void refuse_growth(App *app, const char *deed)
+{
+    app_say(app, STYLE_ERROR, "Not %s: a source may be %s at most.", deed, byte_size(MAX_SOURCE_BYTES).text);
+}
+
 void paste_text(App *app, const char *bytes)
 {
+    Editor *editor = app_editor(app);
     g_autofree char *first_line = g_strndup(bytes, strcspn(bytes, "\r\n"));
-    if (text_length(app_editor(app)->text) + strlen(bytes) > MAX_SOURCE_BYTES)
-        app_say(app, STYLE_ERROR, "Not pasted: a source may be %s at most.",
-                byte_size(MAX_SOURCE_BYTES).text);
+    size_t kept = text_length(editor->text) - (editor_to(editor) - editor_from(editor));
+    if (kept + strlen(bytes) > MAX_SOURCE_BYTES)
+        refuse_growth(app, "pasted");
     else
-        editor_paste(app_editor(app), app->dialog ? first_line : bytes);
+        editor_paste(editor, app->dialog ? first_line : bytes);
 }
 
 void paste_clipboard(App *app, int unused G_GNUC_UNUSED)
@@ -172,13 +184,15 @@ static bool select_next_match(App *app, Replacing *job)
 }
 
 // This match and all that have not been asked about, as one edit.
-static void replace_rest(App *app, Replacing *job)
+static bool replace_rest(App *app, Replacing *job)
 {
     Editor *source = app_source(app);
     size_t length = text_length(source->text), origin = MIN(job->origin, length), here = editor_from(source);
     Stretch unasked[] = {{job->wrapped ? here : 0, origin}, {job->wrapped ? length : here, length}};
-    job->count += editor_replace_all(source, unasked, G_N_ELEMENTS(unasked), app->needle, job->replacement);
+    int count = editor_replace_all(source, unasked, G_N_ELEMENTS(unasked), app->needle, job->replacement);
+    job->count += MAX(count, 0);
     editor_place(source, source->cursor, false);
+    return count >= 0;
 }
 
 static void answer_replace(App *app, Dialog *dialog, const Choice *choice)
@@ -189,9 +203,11 @@ static void answer_replace(App *app, Dialog *dialog, const Choice *choice)
         job->origin += job->wrapped ? strlen(job->replacement) - strlen(app->needle) : 0;
         job->count++;
     }
-    if (*choice->key == 'a') {
-        replace_rest(app, job);
-    } else if (select_next_match(app, job)) {
+    if (*choice->key == 'a' && !replace_rest(app, job)) {
+        refuse_growth(app, "replaced");
+        return;
+    }
+    if (*choice->key != 'a' && select_next_match(app, job)) {
         app->dialog = dialog;
         return;
     }

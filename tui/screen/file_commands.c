@@ -62,7 +62,8 @@ static void save_and_finish(App *app, Errand *errand)
     g_autoptr(GError) error = NULL;
     bool moved = g_strcmp0(errand->path, app->document->source->path) != 0;
     if (!document_save(app->document, errand->path, &error)) {
-        say_error(app, error);
+        app_say(app, STYLE_ERROR, "✗ %s. %s saves it elsewhere.", error->message,
+                action_key(save_file_as).text);
         errand_free(errand);
         return;
     }
@@ -127,9 +128,14 @@ static void save(App *app, bool ask_name, Errand *errand)
                 errand);
 }
 
-void save_file(App *app, int ask_name)
+void save_file(App *app, int unused G_GNUC_UNUSED)
 {
-    save(app, ask_name, errand_new((Errand){0}));
+    save(app, false, errand_new((Errand){0}));
+}
+
+void save_file_as(App *app, int unused G_GNUC_UNUSED)
+{
+    save(app, true, errand_new((Errand){0}));
 }
 
 static void answer_unsaved(App *app, Dialog *dialog, const Choice *choice)

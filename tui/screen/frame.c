@@ -14,29 +14,30 @@ static int arms_at(Area area, int x, int y)
            (x == left || x == right ? (y > top ? UP : 0) | (y < bottom ? DOWN : 0) : 0);
 }
 
-static void draw_cell(Row *scratch, int x, int y, Style style, const char *character)
+static void draw_cell(int x, int y, Style style, gunichar character)
 {
-    g_array_set_size(scratch->glyphs, 0);
-    scratch->width = 0;
-    row_add_text(scratch, style, character, strlen(character));
-    terminal_draw((Area){x, y, 1, 1}, 0, scratch, 0);
+    Glyph glyph = glyph_for(character);
+    glyph.style = style;
+    terminal_draw_cell(x, y, &glyph, 1);
 }
 
 void frame_draw(const Area *areas, int count, int bright)
 {
-    static const char *const joints[16] = {" ", "─", "─", "─", "│", "┘", "└", "┴",
-                                           "│", "┐", "┌", "┬", "│", "┤", "├", "┼"};
-    g_autoptr(Row) scratch = row_new();
-    for (int i = 0; i < count; i++) {
-        Area frame = area_is_shown(areas[i]) ? area_with_frame(areas[i]) : (Area){0};
+    static const wchar_t joints[] = L" ───│┘└┴│┐┌┬│┤├┼";
+    Area shown[count];
+    int shown_count = 0;
+    for (int i = 0; i < count; i++)
+        if (area_is_shown(areas[i]))
+            shown[shown_count++] = areas[i];
+    for (int i = 0; i < shown_count; i++) {
+        Area frame = area_with_frame(shown[i]);
         for (int y = frame.y; y < frame.y + frame.height; y++) {
             bool whole_row = y == frame.y || y == frame.y + frame.height - 1;
             for (int x = frame.x; x < frame.x + frame.width; x += whole_row ? 1 : frame.width - 1) {
                 int arms = 0;
-                for (int k = 0; k < count; k++)
-                    arms |= arms_at(areas[k], x, y);
-                draw_cell(scratch, x, y, arms_at(areas[bright], x, y) ? STYLE_ACCENT : STYLE_FAINT,
-                          joints[arms]);
+                for (int k = 0; k < shown_count; k++)
+                    arms |= arms_at(shown[k], x, y);
+                draw_cell(x, y, arms_at(areas[bright], x, y) ? STYLE_ACCENT : STYLE_FAINT, joints[arms]);
             }
         }
     }
@@ -50,9 +51,8 @@ void frame_draw_title(Area area, Row *title)
 
 void frame_draw_more(Area area, bool above, bool below)
 {
-    g_autoptr(Row) scratch = row_new();
     if (above)
-        draw_cell(scratch, area.x + area.width, area.y, STYLE_STRONG, "↑");
+        draw_cell(area.x + area.width, area.y, STYLE_STRONG, L'↑');
     if (below)
-        draw_cell(scratch, area.x + area.width, area.y + area.height - 1, STYLE_STRONG, "↓");
+        draw_cell(area.x + area.width, area.y + area.height - 1, STYLE_STRONG, L'↓');
 }

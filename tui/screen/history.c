@@ -60,21 +60,22 @@ const PastRun *history_newest(const History *history)
     return history->runs->len ? history->runs->pdata[history->runs->len - 1] : NULL;
 }
 
-void history_add(History *history, const char *source, const Report *report)
+bool history_add(History *history, const char *source, const Report *report)
 {
     PastRun *newest = (PastRun *)history_newest(history);
     bool is_repeat = newest && g_str_equal(newest->source, source);
     if (is_repeat && newest->report->timings->len && !report->timings->len)
-        return;
+        return false;
     // A bench of a pinned source says more than its single run did, so it takes the pin over.
     if (is_repeat && (newest != history->pinned || (report->timings->len && !newest->report->timings->len))) {
         report_free(newest->report);
         newest->report = essentials(report);
-        return;
+        return true;
     }
     PastRun run = {++history->count, g_strdup(source), essentials(report)};
     g_ptr_array_add(history->runs, g_memdup2(&run, sizeof run));
     forget_oldest(history);
+    return true;
 }
 
 const PastRun *history_baseline(const History *history, bool benched)

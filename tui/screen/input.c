@@ -11,6 +11,12 @@ bool input_begins_paste(const char *bytes, size_t length)
     return length >= strlen(PASTE_START) && memcmp(bytes, PASTE_START, strlen(PASTE_START)) == 0;
 }
 
+bool input_ends_paste(const char *bytes, size_t length, size_t fresh)
+{
+    size_t tail = MIN(fresh + strlen(PASTE_END), length);
+    return memmem(bytes + length - tail, tail, PASTE_END, strlen(PASTE_END));
+}
+
 static void name_key(Input *input, const char *name, int modifiers)
 {
     if (!name)

@@ -22,3 +22,5 @@ typedef struct {
 // waited for: a lone ESC is the Esc key.
 size_t input_decode(const char *bytes, size_t length, bool overdue, Input *input);
 bool input_begins_paste(const char *bytes, size_t length);
+// Whether the end of a paste has come with the last `fresh` of the bytes.
+bool input_ends_paste(const char *bytes, size_t length, size_t fresh);

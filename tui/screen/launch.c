@@ -1,5 +1,6 @@
 #include "tui/screen/launch.h"
 
+#include "tui/screen/counts.h"
 #include "tui/screen/dialog.h"
 #include "tui/view/describe.h"
 
@@ -199,12 +200,19 @@ void launch_choose_line(App *app, int line)
             app->launch = (int)i;
 }
 
+// The line itself, unless a launch has run it.
+static int launch_line_for(const App *app, int line)
+{
+    const LaunchCounts *counts = counts_are_current(app) ? counts_near(app, line) : NULL;
+    return counts && line_counts_find(counts, line) ? counts->line : line;
+}
+
 void launch_follow_cursor(App *app)
 {
     app_plan(app);
     guint64 line = editor_line(app_source(app)) + 1;
     if (app->views[PANE_LAUNCH].seen != line && app->focus == PANE_SOURCE)
-        launch_choose_line(app, (int)line);
+        launch_choose_line(app, launch_line_for(app, (int)line));
     app->views[PANE_LAUNCH].seen = line;
 }
 

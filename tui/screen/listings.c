@@ -1,13 +1,12 @@
 #include "tui/screen/listings.h"
 
-Listings *listings_new(void (*changed)(void *data), void *data)
+Listings *listings_new(void)
 {
-    return g_memdup2(&(Listings){.changed = changed, .data = data}, sizeof(Listings));
+    return g_new0(Listings, 1);
 }
 
 void listings_free(Listings *listings)
 {
-    g_clear_pointer(&listings->client, client_free);
     for (int which = 0; which < LISTED_SOURCES; which++) {
         request_free(listings->listed[which].request);
         report_free(listings->listed[which].answer);
@@ -17,12 +16,12 @@ void listings_free(Listings *listings)
     g_free(listings);
 }
 
-static void take_report(void *data, const Report *report)
+void listings_take_answer(Listings *listings, const Message *answer)
 {
-    Listings *listings = data;
-    if (report->waiting)
-        listings->changed(listings->data);
-    if (report->stage != STAGE_DONE)
+    if (!answer)
+        g_clear_pointer(&listings->asked, request_free);
+    if (!answer || !listings->asked || !message_is(answer, "aside") ||
+        message_id(answer) != listings->asked_id)
         return;
     Listed *listed = &listings->listed[listings->asked_for];
     request_free(listed->request);
@@ -32,9 +31,8 @@ static void take_report(void *data, const Report *report)
         listed->listed = g_steal_pointer(&listed->answer);
     }
     report_free(listed->answer);
-    listed->answer = client_take_report(listings->client);
+    listed->answer = message_record(answer, &report_type);
     listings->generation++;
-    listings->changed(listings->data);
 }
 
 static bool covers(const Request *made, const Request *wanted)
@@ -43,22 +41,22 @@ static bool covers(const Request *made, const Request *wanted)
            g_strcmp0(made->arch, wanted->arch) == 0 && g_str_equal(made->source, wanted->source);
 }
 
-bool listings_want(Listings *listings, ListedSource which, const Request *request)
+bool listings_want(Listings *listings, Client *client, ListedSource which, const Request *request)
 {
     if (covers(listings->listed[which].request, request))
         return true;
     if (listings->asked_for == which && covers(listings->asked, request))
         return false;
-    if (!listings->client)
-        listings->client =
-            client_new((ClientHandlers){.report = take_report, .takes_questions = true, .data = listings});
+    static int64_t last_id; // across files, as an answer may outlive the one that it is about
+    if (!client || !client_ask_aside(client, ++last_id, request))
+        return false;
+    listings->asked_id = last_id;
     request_free(listings->asked);
     listings->asked = record_copy(&request_type, request);
     // A record's copy is made valid UTF-8, and this one has to compare equal.
     g_free(listings->asked->source);
     listings->asked->source = g_strdup(request->source);
     listings->asked_for = which;
-    client_submit(listings->client, request);
     return false;
 }
 

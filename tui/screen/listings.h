@@ -1,5 +1,5 @@
-// The PTX and SASS of the text and of the baseline's. They come from an engine of their own, started at first
-// need, so that no run waits for a disassembly.
+// The PTX and SASS of the text and of the baseline's. They are asked for aside, so that no run waits for a
+// disassembly.
 #pragma once
 
 #include "runtime/engine/client.h"
@@ -18,16 +18,16 @@ typedef struct {
     bool flips_difference; // it shows when a run is pinned, and this turns that round
     int first_marked;      // the row of the cursor's line, or -1
 
-    Client *client;
     Request *asked;
     ListedSource asked_for;
-    void (*changed)(void *data);
-    void *data;
+    int64_t asked_id;
 } Listings;
 
-Listings *listings_new(void (*changed)(void *data), void *data);
+Listings *listings_new(void);
 void listings_free(Listings *listings);
-// Returns whether the answer is in; if not, it has been asked for.
-bool listings_want(Listings *listings, ListedSource which, const Request *request);
+// Returns whether the answer is in; if not, it has been asked for, where there is an engine.
+bool listings_want(Listings *listings, Client *client, ListedSource which, const Request *request);
+// As ClientHandlers.answer.
+void listings_take_answer(Listings *listings, const Message *answer);
 // The newest report with code, or NULL.
 const Report *listings_code(const Listings *listings, ListedSource which);

@@ -52,6 +52,20 @@ static Row *status_row(const App *app, int detail)
     return row;
 }
 
+// What does not fit goes whole, the least needed first.
+static void add_device(Row *row, DeviceInfo device, int width)
+{
+    char **extras[] = {&device.model, &device.arch};
+    for (size_t dropped = 0;; *extras[dropped++] = NULL) {
+        g_autoptr(Row) words = row_new();
+        describe_device(words, &device);
+        if (row->width + words->width <= width || dropped == G_N_ELEMENTS(extras)) {
+            row_append(row, words);
+            return;
+        }
+    }
+}
+
 static void draw_title_bar(const App *app, Area bar)
 {
     g_autoptr(Row) left = row_new(), name = row_new();
@@ -60,12 +74,14 @@ static void draw_title_bar(const App *app, Area bar)
     row_cut(name, bar.width / 3);
     row_append(left, name);
     row_add(left, STYLE_WARNING, document_is_modified(app->document) ? " ●  " : "    ");
-    describe_device(left, app->runs->device);
-    g_autoptr(Row) status = NULL;
-    for (int detail = 2; detail >= 0 && (!status || left->width + 2 + status->width > bar.width); detail--) {
+    g_autoptr(Row) device = row_new(), status = NULL;
+    describe_device(device, app->runs->device);
+    for (int detail = 2;
+         detail >= 0 && (!status || left->width + device->width + 2 + status->width > bar.width); detail--) {
         g_clear_pointer(&status, row_free);
         status = status_row(app, detail);
     }
+    add_device(left, *app->runs->device, bar.width - status->width - 2);
     row_cut(left, bar.width - status->width - 2);
     row_pad(left, bar.width - status->width);
     row_append(left, status);
@@ -92,8 +108,9 @@ static void draw_key_bar(App *app, Area bar)
 {
     g_autoptr(Row) row = row_new(), last = row_new();
     if (app->dialog) {
-        add_hint(row, bar.width, "↑↓", "choose");
-        add_hint(row, bar.width, "Enter", "take");
+        if (!app->dialog->prose)
+            add_hint(row, bar.width, "↑↓", "choose");
+        add_hint(row, bar.width, "Enter", app->dialog->prose ? "answer" : "take");
         if (app->dialog->complete)
             add_hint(row, bar.width, "Tab", "complete");
         add_hint(row, bar.width, "Esc", "cancel");

@@ -2,17 +2,10 @@
 
 #include "tui/screen/dialog.h"
 
-// The listings have a link of their own, which may ask too.
-static Client *asker(const App *app)
-{
-    Client *other = app->listings->client;
-    return other && client_question(other, &(bool){0}) ? other : app->runs->client;
-}
-
 static void answer(App *app, Dialog *dialog, const Choice *choice G_GNUC_UNUSED)
 {
     dialog->data = NULL;
-    client_answer(asker(app), dialog_text(dialog));
+    client_answer(app->runs->client, dialog_text(dialog));
 }
 
 // The dialog has closed with no answer.
@@ -20,13 +13,16 @@ static void give_up(void *data)
 {
     const App *app = data;
     if (!app->quitting)
-        client_stop(asker(app));
+        client_stop(app->runs->client);
 }
 
 void questions_ask(App *app)
 {
     bool is_secret;
-    const char *question = asker(app) ? client_question(asker(app), &is_secret) : NULL;
+    const char *question = app->runs->client ? client_question(app->runs->client, &is_secret) : NULL;
+    // A script may ask first, and turn the echo off after.
+    if (question && app->dialog && app->dialog->accept == answer)
+        app->dialog->is_secret |= is_secret;
     if (!question || app->dialog)
         return;
     Dialog *dialog = dialog_prompt(app, DIALOG_BOX, app->settings->via, "", answer);

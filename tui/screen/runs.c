@@ -36,6 +36,7 @@ static void show_newest(Runs *runs)
         if (runs->results && runs->results != report && runs->results->stage == STAGE_DONE &&
             runs->results->timeline->len && !runs->results->is_check)
             runs->before = runs->results;
+        runs->lost_values &= runs->results == report;
         runs->results = report;
         forget_page(runs);
     }
@@ -98,6 +99,7 @@ static void take_page(void *data, const Page *page)
 static void pass_on_answer(void *data, const Message *answer)
 {
     Runs *runs = data;
+    runs->lost_values |= !answer;
     runs->answered(runs->data, answer);
 }
 

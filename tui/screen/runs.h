@@ -15,6 +15,7 @@ typedef struct {
     const Report *sweep;
     DeviceInfo *device; // the last one named; empty until then
     Page *page;         // of `results`
+    bool lost_values;   // of `results`, with the engine that had them
     bool busy;          // the newest request has not ended
     bool slow;          // and has lasted long enough to be worth showing
     guint generation;   // grows whenever any of the above changes

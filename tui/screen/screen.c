@@ -71,8 +71,11 @@ static gboolean read_input(int descriptor, GIOCondition condition G_GNUC_UNUSED,
     if (count <= 0)
         return count < 0 && (errno == EINTR || errno == EAGAIN) ? G_SOURCE_CONTINUE : interrupt(loop);
     g_clear_handle_id(&loop->wait_timer, g_source_remove);
+    bool was_pasting = input_begins_paste(loop->unread->str, loop->unread->len);
     g_string_append_len(loop->unread, bytes, count);
-    carry_out_input(loop, false);
+    // A long paste comes in thousands of parts, and must not be searched from its start for each.
+    if (!was_pasting || input_ends_paste(loop->unread->str, loop->unread->len, count))
+        carry_out_input(loop, false);
     if (loop->unread->len) {
         bool pasting = input_begins_paste(loop->unread->str, loop->unread->len);
         loop->wait_timer = g_timeout_add(pasting ? PASTE_WAIT_MS : ESCAPE_WAIT_MS, stop_waiting, loop);

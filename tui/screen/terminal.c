@@ -1,20 +1,15 @@
 #include "tui/screen/terminal.h"
 
+#include "tui/screen/rescue.h"
+
 #define NCURSES_WIDECHAR 1
 #include <fcntl.h>
 #include <ncurses.h>
-#include <signal.h>
 #include <sys/ioctl.h>
-#include <termios.h>
 #include <unistd.h>
-
-// Bracketed paste, and mouse presses and drags in the form that has no limit on columns.
-#define MODES_ON "\033[?2004h\033[?1002h\033[?1006h"
-#define MODES_OFF "\033[?1006l\033[?1002l\033[?2004l"
 
 static SCREEN *screen;
 static int errors_before = -1;
-static struct termios settings_before;
 static bool has_shades;
 static attr_t attributes[STYLE_COUNT];
 static struct {
@@ -39,16 +34,6 @@ static void send_control(const char *sequence)
 {
     fputs(sequence, stdout);
     fflush(stdout);
-}
-
-// Without ncurses, which is not safe in a signal handler.
-static void restore_and_die(int signal_number)
-{
-    static const char restore[] = MODES_OFF "\033[0m\033[?25h\033[?1049l";
-    if (write(STDOUT_FILENO, restore, sizeof restore - 1) > 0)
-        tcsetattr(STDIN_FILENO, TCSANOW, &settings_before);
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
 }
 
 static void choose_attributes(void)
@@ -79,16 +64,14 @@ static void silence_standard_error(void)
 
 bool terminal_open(void)
 {
-    static const int fatal[] = {SIGSEGV, SIGBUS,  SIGFPE,  SIGILL,  SIGABRT, SIGTRAP,
-                                SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU};
-    tcgetattr(STDIN_FILENO, &settings_before);
+    rescue_begin();
     // Over ssh the far machine often lacks the entry for a newer terminal, and all of those follow xterm.
     screen = newterm(NULL, stdout, stdin);
     screen = screen ? screen : newterm("xterm-256color", stdout, stdin);
-    if (!screen)
+    if (!screen) {
+        rescue_end();
         return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
-        signal(fatal[i], restore_and_die);
+    }
     raw(); // which also turns flow control off, for ^S and ^Q
     noecho();
     nonl();
@@ -104,6 +87,7 @@ void terminal_close(void)
     send_control(MODES_OFF);
     endwin();
     delscreen(screen);
+    rescue_end();
     if (errors_before >= 0)
         dup2(errors_before, STDERR_FILENO);
 }
@@ -129,9 +113,21 @@ void terminal_begin_frame(void)
 
 static attr_t attributes_of(int style)
 {
+    bool is_badge = STYLE_MEANING(style) == STYLE_HEADING || STYLE_MEANING(style) == STYLE_WARNING;
     if (style & STYLE_SELECTED)
-        return A_REVERSE | (STYLE_MEANING(style) == STYLE_HEADING ? attributes[STYLE_HEADING] : 0);
+        return A_REVERSE | (is_badge ? attributes[STYLE_MEANING(style)] : 0);
     return attributes[STYLE_MEANING(style)] | (style & STYLE_UNDERLINED ? A_UNDERLINE : 0);
+}
+
+void terminal_draw_cell(int x, int y, const Glyph *glyphs, guint count)
+{
+    wchar_t characters[CCHARW_MAX + 1] = {(wchar_t)glyphs->code};
+    for (guint k = 1; k < MIN(CCHARW_MAX, count) && !glyphs[k].width; k++)
+        characters[k] = (wchar_t)glyphs[k].code;
+    attr_t look = attributes_of(glyphs->style);
+    cchar_t cell;
+    setcchar(&cell, characters, look & ~A_COLOR, PAIR_NUMBER(look), NULL);
+    mvadd_wch(y, x, &cell);
 }
 
 void terminal_draw(Area area, int y, const Row *row, int skip)
@@ -141,15 +137,8 @@ void terminal_draw(Area area, int y, const Row *row, int skip)
     const Glyph *glyphs = (const Glyph *)row->glyphs->data;
     int column = -skip;
     for (guint i = 0; i < row->glyphs->len && column + glyphs[i].width <= area.width; i++) {
-        if (column >= 0 && glyphs[i].width && glyphs[i].code) {
-            wchar_t characters[CCHARW_MAX + 1] = {(wchar_t)glyphs[i].code};
-            for (guint k = 1; k < CCHARW_MAX && i + k < row->glyphs->len && !glyphs[i + k].width; k++)
-                characters[k] = (wchar_t)glyphs[i + k].code;
-            attr_t look = attributes_of(glyphs[i].style);
-            cchar_t cell;
-            setcchar(&cell, characters, look & ~A_COLOR, PAIR_NUMBER(look), NULL);
-            mvadd_wch(area.y + y, area.x + column, &cell);
-        }
+        if (column >= 0 && glyphs[i].width && glyphs[i].code)
+            terminal_draw_cell(area.x + column, area.y + y, &glyphs[i], row->glyphs->len - i);
         column += glyphs[i].width;
     }
 }

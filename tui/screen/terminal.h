@@ -15,6 +15,8 @@ void terminal_begin_frame(void);
 // Draws the row from its column `skip` on, on line `y` of the area, which it does not leave. A glyph
 // with no code leaves its cell as it is.
 void terminal_draw(Area area, int y, const Row *row, int skip);
+// The first of the glyphs, with those after it that combine with it.
+void terminal_draw_cell(int x, int y, const Glyph *glyphs, guint count);
 // The colour is one of 256. Where there are fewer, the shade stands for it.
 typedef struct {
     short colour;

@@ -17,13 +17,15 @@ void time_now(App *app, int unused G_GNUC_UNUSED)
 
 void note_run(App *app)
 {
-    const Runs *runs = app->runs;
+    Runs *runs = app->runs;
     if (!runs->results || runs->results != runs->newest || runs->busy || !runs->results->timeline->len ||
         runs->results->is_check)
         return;
     const PastRun *newest = history_newest(app->history);
-    if (!newest || newest->report->timeline != runs->results->timeline)
-        history_add(app->history, runs->source, runs->results);
+    // A key may have had the panes' rows made since the run ended, and they may point to a run that goes now.
+    if ((!newest || newest->report->timeline != runs->results->timeline) &&
+        history_add(app->history, runs->source, runs->results))
+        runs->generation++;
 }
 
 void pin_run(App *app, int unused G_GNUC_UNUSED)

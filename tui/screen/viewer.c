@@ -2,6 +2,7 @@
 
 #include "runtime/report/wording.h"
 #include "runtime/results/store.h"
+#include "tui/screen/actions.h"
 #include "tui/screen/commands.h"
 #include "tui/screen/dialog.h"
 #include "tui/screen/panes/pane.h"
@@ -65,6 +66,9 @@ void viewer_describe(const App *app, Sheet *sheet, int plot_height)
         row_add(sheet_row(sheet, 0), STYLE_FAINT, "The last run left no buffer named %s.", app->viewer->name);
         return;
     }
+    if (app->runs->lost_values)
+        row_add(sheet_row(sheet, 0), STYLE_WARNING, "The values went with the engine. %s runs it again.",
+                action_key(run_now).text);
     describe_buffer_in_full(sheet, app->runs->results, buffer, plot_height);
     if (buffer->kept < buffer->count)
         row_add(sheet_row(sheet, 2), STYLE_WARNING, "Only the first %s were kept.",

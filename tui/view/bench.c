@@ -182,8 +182,7 @@ void describe_bench(Sheet *sheet, const Report *report, const Report *before)
     }
     if (!first || !device_is_cpu(&report->device))
         return;
-    sheet_row(sheet, 0);
-    sheet_prose(
-        sheet, STYLE_FAINT, 0,
+    sheet_paragraph(
+        sheet, STYLE_FAINT,
         "Counted on the CPU device. These are not a GPU's times, and rank only roughly as those would.");
 }

@@ -68,12 +68,19 @@ Words transactions_in_words(TrafficKind kind, double amount)
     return words;
 }
 
-char *source_line(const char *source, int line)
+// NULL if there is no such line.
+static const char *lines_on(const char *source, int count)
 {
-    for (; source && line > 1; line--) {
+    for (; source && count > 0; count--) {
         source = strchr(source, '\n');
         source += source != NULL;
     }
+    return source;
+}
+
+char *source_line(const char *source, int line)
+{
+    source = lines_on(source, line - 1);
     return source ? g_strstrip(g_strndup(source, strcspn(source, "\n"))) : g_strdup("");
 }
 
@@ -170,7 +177,8 @@ Words waste_label(const LaunchCounts *launch, const LineCounts *line)
     return label;
 }
 
-static void describe_waste(Sheet *sheet, Waste waste, bool with_cure)
+// A cure is told once: `cures` holds those that have been.
+static void describe_waste(Sheet *sheet, Waste waste, GHashTable *cures)
 {
     const Counts *counts = &waste.line->counts;
     g_autofree char *fact = NULL;
@@ -189,7 +197,7 @@ static void describe_waste(Sheet *sheet, Waste waste, bool with_cure)
     row_add(sheet_row(sheet, 0), STYLE_WARNING, "● line %d:", waste.line->line);
     sheet_prose(sheet, STYLE_PLAIN, 2, fact);
     g_autofree char *spaced = g_strconcat(" ", cure, NULL);
-    if (with_cure)
+    if (g_hash_table_add(cures, (char *)cure))
         sheet_prose(sheet, STYLE_ACCENT, 2, spaced);
     sheet->item = NULL;
 }
@@ -197,12 +205,9 @@ static void describe_waste(Sheet *sheet, Waste waste, bool with_cure)
 static void describe_wastes(Sheet *sheet, const LaunchCounts *launch)
 {
     g_autoptr(GArray) wastes = wastes_of(launch);
-    guint causes_told = 0;
-    for (guint i = 0; i < MIN(wastes->len, MOST_WASTES_TOLD); i++) {
-        Waste waste = g_array_index(wastes, Waste, i);
-        describe_waste(sheet, waste, !(causes_told >> waste.cause & 1));
-        causes_told |= 1U << waste.cause;
-    }
+    g_autoptr(GHashTable) cures = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < MIN(wastes->len, MOST_WASTES_TOLD); i++)
+        describe_waste(sheet, g_array_index(wastes, Waste, i), cures);
     if (!wastes->len && launch->total.instructions) {
         sheet_row(sheet, 0);
         sheet_prose(sheet, STYLE_GOOD, 2, "✓ No line wastes many lanes, sectors or passes.");
@@ -280,6 +285,7 @@ static void add_traffic_cell(Row *row, const LaunchCounts *launch, const LineCou
 static void describe_table(Sheet *sheet, const LaunchCounts *launch, const char *source)
 {
     row_add(sheet_row(sheet, 0), STYLE_FAINT, "line  runs instr lanes sectors  passes");
+    int source_begins = 1; // the lines are in order, so the source is gone through once
     EACH (LineCounts, line, launch->lines) {
         sheet->item = line;
         Row *row = sheet_row(sheet, 0);
@@ -291,7 +297,9 @@ static void describe_table(Sheet *sheet, const LaunchCounts *launch, const char 
         add_traffic_cell(row, launch, line, false);
         add_traffic_cell(row, launch, line, true);
         if (source && sheet->width >= TABLE_WIDTH + SHORTEST_QUOTE) {
-            g_autofree char *text = source_line(source, line->line);
+            source = lines_on(source, line->line - source_begins);
+            source_begins = MAX(line->line, 1);
+            g_autofree char *text = source_line(source, 1);
             row_add(row, STYLE_FAINT, "  %s", text);
         }
         row_cut(row, sheet->width);
@@ -316,12 +324,12 @@ void describe_counts_legend(Sheet *sheet, const Coverage *counted)
         sheet_row(sheet, 0);
         sheet_prose(sheet, STYLE_WARNING, 2, text);
     }
-    sheet_row(sheet, 0);
-    sheet_prose(sheet, STYLE_FAINT, 0,
-                "Counted on PTX by the CPU device, not measured on a GPU. Runs and instructions are of whole "
-                "warps, and an unrolled loop makes several turns a run. Sectors (32 bytes) and passes over "
-                "the shared banks are for one request, over the "
-                "fewest possible.");
+    sheet_paragraph(
+        sheet, STYLE_FAINT,
+        "Counted on PTX by the CPU device, not measured on a GPU. Runs and instructions are of whole "
+        "warps, and an unrolled loop makes several turns a run. Sectors (32 bytes) and passes over "
+        "the shared banks are for one request, over the "
+        "fewest possible.");
 }
 
 void describe_counts_in_a_row(Sheet *sheet, const LaunchCounts *launch)

@@ -134,9 +134,9 @@ static void describe_grid(Sheet *sheet, const Report *report, const Limits *limi
 void describe_launch_line(Sheet *sheet, const Limits *limits)
 {
     if (limits->line)
-        row_add(sheet_row(sheet, 0), STYLE_FAINT, "line %d: grid %s, block %s, stream %s", limits->line,
-                dim3_shape(limits->grid).text, dim3_shape(limits->block).text,
-                limits->stream ? limits->stream : "default");
+        sheet_paragraph(sheet, STYLE_FAINT, "line %d: grid %s, block %s, stream %s", limits->line,
+                        dim3_shape(limits->grid).text, dim3_shape(limits->block).text,
+                        limits->stream ? limits->stream : "default");
 }
 
 void describe_limits(Sheet *sheet, const Report *report, const Limits *limits, int chart_height)

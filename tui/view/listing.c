@@ -12,12 +12,12 @@ static int line_at(const Listing *listing, int place)
     return (int)g_array_index(listing->lines, double, place);
 }
 
-static bool is_spill(const Listing *listing, int place)
+static GHashTable *spill_places(const Listing *listing)
 {
+    GHashTable *places = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < listing->spills->len; i++)
-        if (g_array_index(listing->spills, double, i) == place)
-            return true;
-    return false;
+        g_hash_table_add(places, GINT_TO_POINTER((int)g_array_index(listing->spills, double, i)));
+    return places;
 }
 
 static void add_code(Row *row, const char *code, int style)
@@ -35,11 +35,11 @@ static void add_code(Row *row, const char *code, int style)
     row_add(row, style, "%s", code + end);
 }
 
-static void describe_code(Sheet *sheet, const Listing *listing, int place, bool is_new, bool is_marked)
+static void describe_code(Sheet *sheet, const Listing *listing, int place, bool spills, bool is_new,
+                          bool is_marked)
 {
     Row *row = sheet_row(sheet, 0);
     int line = line_at(listing, place);
-    bool spills = is_spill(listing, place);
     if (line && (!place || line != line_at(listing, place - 1)))
         row_add(row, is_marked ? STYLE_HEADING : STYLE_FAINT, "%3d", line);
     row_pad(row, 3);
@@ -89,13 +89,16 @@ int describe_listings(Sheet *sheet, ListingView view)
         const Listing *listing = view.listings->pdata[index],
                       *earlier = view.before ? counterpart(view, index) : NULL;
         g_autoptr(GArray) pairings = code_difference(earlier ? earlier->code : listing->code, listing->code);
+        g_autoptr(GHashTable) spills = spill_places(listing);
         describe_heading(sheet, listing, pairings, earlier);
         for (guint i = 0; i < pairings->len; i++) {
             Pairing pairing = g_array_index(pairings, Pairing, i);
             bool is_marked = pairing.now >= 0 && view.line && line_at(listing, pairing.now) == view.line;
             first_marked = is_marked && first_marked < 0 ? (int)sheet->rows->len : first_marked;
             if (pairing.now >= 0)
-                describe_code(sheet, listing, pairing.now, pairing.before < 0, is_marked);
+                describe_code(sheet, listing, pairing.now,
+                              g_hash_table_contains(spills, GINT_TO_POINTER(pairing.now)), pairing.before < 0,
+                              is_marked);
             else if (earlier)
                 row_add(sheet_row(sheet, 4), STYLE_ERROR, "-%s", earlier->code[pairing.before]);
         }

@@ -2,6 +2,7 @@
 
 #include "runtime/report/wording.h"
 #include "runtime/version.h"
+#include "tui/view/program.h"
 #include "tui/view/timing.h"
 
 enum { POST_WIDTH = 78, MOST_OUTPUT_LINES = 100, MOST_OUTPUT_BYTES = 8000 };
@@ -58,16 +59,27 @@ static void add_words(GString *command, const char *option, GStrv values)
         add_word(command, option, *value);
 }
 
-// Without -I, whose folders are of no use to a reader and may give away a name.
-static void add_command(GString *post, const Request *request)
+static const char *command_for(const Request *request, const Report *report)
 {
-    g_autoptr(GString) command = g_string_new(request->bench ? "warpbox bench" : "warpbox run");
+    if (report->is_check)
+        return "warpbox check";
+    if (request->bench || report->timings->len)
+        return "warpbox bench";
+    return request->action == ACTION_INFO ? "warpbox info" : "warpbox run";
+}
+
+// Without -I, whose folders are of no use to a reader and may give away a name.
+static void add_command(GString *post, const Request *request, const Report *report)
+{
+    g_autoptr(GString) command = g_string_new(command_for(request, report));
     add_word(command, "", request->name);
     add_word(command, "--arch ", request->arch);
     add_word(command, "--grid ", request->grid);
     add_word(command, "--block ", request->block);
     add_word(command, "--shared ", request->shared);
     add_word(command, "--stream ", request->stream);
+    if (request->repair)
+        g_string_append(command, " --repair");
     if (request->line)
         g_string_append_printf(command, " --line %d", request->line);
     if (request->max_registers)
@@ -99,7 +111,7 @@ char *markdown_post(const Request *request, const Report *report)
     add_block(post, NULL, "cuda", request->source, strlen(request->source));
     if (report->offer)
         add_block(post, "Plan", "cuda", report->offer, strlen(report->offer));
-    add_command(post, request);
+    add_command(post, request, report);
     add_machine(post, &report->device);
     add_output(post, "Output", report->output);
     add_output(post, "Standard error", report->errors);
@@ -109,13 +121,15 @@ char *markdown_post(const Request *request, const Report *report)
     describe_buffers(sheet, report);
     add_sheet(post, "Results", sheet);
     EACH (Limits, limits, report->limits) {
+        if (limits_are_superseded(report, limits))
+            continue;
         describe_launch_line(sheet, limits);
         describe_limits_in_a_row(sheet, report, limits);
     }
     add_sheet(post, "Limits", sheet);
     describe_bench(sheet, report, NULL);
     add_sheet(post, "Bench", sheet);
-    if (!report->timings->len)
+    if (!report->timings->len && !report->is_check)
         describe_timings(sheet, report, NULL);
     add_sheet(post, device_is_cpu(&report->device) ? "Timings (CPU time, not a GPU's)" : "Timings", sheet);
     return g_string_free(g_string_truncate(post, post->len - 1), FALSE);

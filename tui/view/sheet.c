@@ -101,9 +101,12 @@ void row_add_bars(Row *row, int style, Bars bars, int storey)
 
 int text_width(const char *text)
 {
-    g_autoptr(Row) row = row_new();
-    row_add_text(row, STYLE_PLAIN, text, strlen(text));
-    return row->width;
+    int width = 0;
+    for (const char *end = text + strlen(text); text < end;) {
+        gunichar character = character_read(&text, end);
+        width += character == '\t' ? TAB_WIDTH - width % TAB_WIDTH : glyph_for(character).width;
+    }
+    return width;
 }
 
 Sheet *sheet_new(int width)
@@ -177,6 +180,16 @@ void sheet_prose(Sheet *sheet, int style, int indent, const char *text)
             row_add_character(row, style, character);
         }
     }
+}
+
+void sheet_paragraph(Sheet *sheet, int style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    sheet_row(sheet, 0);
+    sheet_prose(sheet, style, 0, text);
 }
 
 static void append_look(GString *text, Style style)

@@ -51,6 +51,8 @@ Row *sheet_last(const Sheet *sheet);
 G_GNUC_PRINTF(3, 4) void sheet_phrase(Sheet *sheet, int style, const char *format, ...);
 // Adds to the last row, and goes on in indented rows, breaking between words.
 void sheet_prose(Sheet *sheet, int style, int indent, const char *text);
+// Prose that begins a row of its own, with no indent.
+G_GNUC_PRINTF(3, 4) void sheet_paragraph(Sheet *sheet, int style, const char *format, ...);
 
 void sheet_print(const Sheet *sheet, FILE *stream, bool coloured);
 // The rows as plain text, each ended by a newline.

@@ -154,10 +154,10 @@ void describe_sweep(Sheet *sheet, const Report *report)
     if (spills)
         row_add(sheet_row(sheet, 0), STYLE_FAINT, "! registers spill");
     if (on_cpu) {
-        sheet_row(sheet, 0);
-        sheet_prose(sheet, STYLE_FAINT, 0,
-                    "Work is instructions and memory transactions, counted on the CPU device. It is not a "
-                    "GPU's time, and knows nothing of latency or occupancy.");
+        sheet_paragraph(
+            sheet, STYLE_FAINT,
+            "Work is instructions and memory transactions, counted on the CPU device. It is not a "
+            "GPU's time, and knows nothing of latency or occupancy.");
     }
     sheet->item = NULL;
 }

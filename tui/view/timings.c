@@ -1,5 +1,5 @@
 #include "runtime/report/wording.h"
-#include "tui/view/describe.h"
+#include "tui/view/timing.h"
 
 #include <math.h>
 
@@ -15,6 +15,7 @@ typedef struct {
     int line;
     int64_t count, bytes;
     double ms;
+    int64_t work; // of a launch that was counted to its end; else 0
 } Total;
 
 static void total_free(void *total)
@@ -57,20 +58,25 @@ static GPtrArray *totals_by_line(const Report *report)
         total->ms += operation->end_ms - operation->start_ms;
         total->bytes += operation->bytes;
     }
+    EACH (LaunchCounts, counts, report->counters) {
+        Total *total = g_hash_table_lookup(by_line, GINT_TO_POINTER(counts->line));
+        if (total && counts->counted_blocks >= counts->blocks && counts->launches == total->count)
+            total->work = counts_work(&counts->total);
+    }
     return totals;
 }
 
-// Lines move as the text is edited, so the n-th with a label is paired with the n-th before.
-static const Total *counterpart(const GPtrArray *totals, guint index, const GPtrArray *before)
+// Lines move as the text is edited, so the n-th with a label is paired with the n-th before. Each queue of
+// Total gives them out in that order.
+static GHashTable *queues_by_label(const GPtrArray *totals)
 {
-    const char *label = ((Total *)totals->pdata[index])->label;
-    int earlier = 0;
-    for (guint i = 0; i < index; i++)
-        earlier += g_strcmp0(((Total *)totals->pdata[i])->label, label) == 0;
-    EACH (Total, candidate, before)
-        if (g_strcmp0(candidate->label, label) == 0 && earlier-- == 0)
-            return candidate;
-    return NULL;
+    GHashTable *queues = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_queue_free);
+    EACH (Total, total, totals) {
+        if (!g_hash_table_contains(queues, total->label))
+            g_hash_table_insert(queues, total->label, g_queue_new());
+        g_queue_push_tail(g_hash_table_lookup(queues, total->label), total);
+    }
+    return queues;
 }
 
 static void add_operation_cell(Row *row, const char *operation)
@@ -83,7 +89,7 @@ static void add_operation_cell(Row *row, const char *operation)
         row_add(row, STYLE_KEYWORD, "░");
 }
 
-static void describe_change(Sheet *sheet, double ms, double before_ms, const char *whose)
+static void describe_change(Sheet *sheet, double ms, double before_ms)
 {
     if (ms <= 0 || before_ms <= 0)
         return;
@@ -94,7 +100,20 @@ static void describe_change(Sheet *sheet, double ms, double before_ms, const cha
     }
     sheet_phrase(sheet, ms < before_ms ? STYLE_GOOD : STYLE_WARNING, "%.1f× %s", ratio,
                  ms < before_ms ? "faster" : "slower");
-    sheet_phrase(sheet, STYLE_FAINT, "was %s%s", duration(before_ms).text, whose);
+    sheet_phrase(sheet, STYLE_FAINT, "was %s", duration(before_ms).text);
+}
+
+// The CPU device's times vary from run to run, and say nothing of a GPU's. Its counts do neither.
+static void describe_change_of_work(Sheet *sheet, int64_t work, int64_t before)
+{
+    if (!work || !before)
+        return;
+    double ratio = (double)MAX(work, before) / (double)MIN(work, before);
+    if (ratio < 1.01)
+        sheet_phrase(sheet, STYLE_FAINT, work == before ? "the same work" : "about the same work");
+    else
+        sheet_phrase(sheet, work < before ? STYLE_GOOD : STYLE_WARNING, "%.2f× %s work", ratio,
+                     work < before ? "less" : "more");
 }
 
 static void describe_total(Sheet *sheet, const Total *total, const Total *before, bool on_cpu)
@@ -104,7 +123,7 @@ static void describe_total(Sheet *sheet, const Total *total, const Total *before
         add_operation_cell(row, total->operation);
         row_add(row, STYLE_PLAIN, " ");
     }
-    sheet_prose(sheet, STYLE_PLAIN, 2, total->label ? total->label : "");
+    sheet_prose(sheet, STYLE_PLAIN, 2, total->label);
     double each = total->ms / (double)total->count;
     const char *whose = on_cpu ? " CPU" : "";
     sheet_phrase(sheet, STYLE_STRONG, "%s%s", duration(each).text, whose);
@@ -113,8 +132,10 @@ static void describe_total(Sheet *sheet, const Total *total, const Total *before
                      whose);
     if (total->bytes && total->ms > 0 && !on_cpu)
         sheet_phrase(sheet, STYLE_PLAIN, "%.1f GB/s", (double)total->bytes / total->ms / 1e6);
-    if (before)
-        describe_change(sheet, each, before->ms / (double)before->count, whose);
+    if (before && on_cpu)
+        describe_change_of_work(sheet, total->work / total->count, before->work / before->count);
+    else if (before)
+        describe_change(sheet, each, before->ms / (double)before->count);
 }
 
 typedef struct {
@@ -188,7 +209,9 @@ void describe_timings(Sheet *sheet, const Report *report, const Report *before)
     g_autoptr(GPtrArray) totals = totals_by_line(report);
     bool comparable = before && g_strcmp0(before->device.kind, report->device.kind) == 0;
     g_autoptr(GPtrArray) earlier = comparable ? totals_by_line(before) : g_ptr_array_new();
-    for (guint i = 0; i < totals->len; i++)
-        describe_total(sheet, totals->pdata[i], counterpart(totals, i, earlier),
-                       device_is_cpu(&report->device));
+    g_autoptr(GHashTable) queues = queues_by_label(earlier);
+    EACH (Total, total, totals) {
+        GQueue *alike = g_hash_table_lookup(queues, total->label);
+        describe_total(sheet, total, alike ? g_queue_pop_head(alike) : NULL, device_is_cpu(&report->device));
+    }
 }

@@ -44,3 +44,20 @@ using ::abs, ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cbrt,
     ::tanh, ::tgamma, ::trunc;
 using ::fmaxf, ::fminf;
 } // namespace std
+
+// NVRTC 12.1 declares pow with an int exponent, and powi, but has no code for either and takes none.
+#if __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 2
+extern "C" __device__ double __nv_powi(double, int);
+extern "C" __device__ float __nv_powif(float, int);
+template <class Base, class Power, class = char[!__is_class(Base) && !__is_class(Power) ? 1 : -1]>
+__device__ inline double __warpbox_pow(Base base, Power power) { return ::pow((double)base, (double)power); }
+__device__ inline double __warpbox_pow(double base, double power) { return ::pow(base, power); }
+__device__ inline float __warpbox_pow(float base, float power) { return ::pow(base, power); }
+__device__ inline double __warpbox_pow(double base, int power) { return __nv_powi(base, power); }
+__device__ inline float __warpbox_pow(float base, int power) { return __nv_powif(base, power); }
+namespace std { using ::__warpbox_pow; }
+namespace cuda { namespace std { using ::__warpbox_pow; } }
+#define pow(...) __warpbox_pow(__VA_ARGS__)
+#define powi(...) __warpbox_powi(__VA_ARGS__)
+#define powif(...) __warpbox_powif(__VA_ARGS__)
+#endif

@@ -10,12 +10,6 @@ typedef struct {
     int count;
 } Form;
 
-static bool is_any_of(const char *name, const char *const *names)
-{
-    return g_strv_contains(names, name);
-}
-#define IS_ANY_OF(name, ...) is_any_of(name, (const char *const[]){__VA_ARGS__, NULL})
-
 static const PtxType *working_type(const PtxType *type)
 {
     if (type->kind == 'h')

@@ -2,6 +2,8 @@
 #include "runtime/cpu/decode/decoder.h"
 #include "runtime/cpu/execute/effects.h"
 
+enum { MAX_REGISTERS = 1 << 22 };
+
 // Any other opcode is looked for among the operations.
 static const struct {
     const char *name;
@@ -119,14 +121,17 @@ static void declare_variable(Decoder *decoder, PtxVariable variable)
 {
     u32 place = 0;
     if (variable.space == SPACE_REGISTER) {
-        if (variable.bytes * 8 != (u64)variable.type->bits)
-            return; // a vector register
+        bool is_vector = variable.bytes * 8 != (u64)variable.type->bits;
+        if (is_vector || (u64)variable.range + decoder->registers->len > MAX_REGISTERS || variable.range < 0)
+            return;
         place = decoder->registers->len;
         for (int i = 0; i < MAX(variable.range, 1); i++)
             new_register(decoder, is_wide(variable.type));
     } else if (variable.space == SPACE_LOCAL || variable.space == SPACE_PARAM) {
         variable.space = SPACE_LOCAL;
-        place = round_up(decoder->local_end, MAX(variable.align, sizeof(u32)));
+        Extent extent = append_extent(&decoder->local_end, &variable, sizeof(u32));
+        place = extent.offset;
+        variable.bytes = extent.bytes;
         if (decoder->module->spaces_arrays && decoder->module->ptx->debug && variable.bytes &&
             g_str_has_prefix(variable.name, "__local_depot"))
             space_local_arrays(decoder, &variable, place);

@@ -78,8 +78,7 @@ static void call_built_in(Decoder *decoder, const char *name, const Call *call)
     while (which < G_N_ELEMENTS(built_ins) && !g_str_equal(built_ins[which].name, name))
         which++;
     if (which == G_N_ELEMENTS(built_ins) || strlen(built_ins[which].signature) != call->argument_count + 1) {
-        decoder->statement.opcode = name;
-        refuse(decoder);
+        refuse_name(decoder, name);
         return;
     }
     const char *signature = built_ins[which].signature;

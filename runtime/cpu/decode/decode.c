@@ -2,6 +2,7 @@
 #include "runtime/cpu/decode/decoder.h"
 
 enum { LOCAL_ALIGN = 16 };
+enum { TOO_MANY_BYTES = 1 << 28 }; // for any space but global memory; sizes stop here, so as not to wrap
 
 void *program_keep(Decoder *decoder, size_t bytes)
 {
@@ -10,9 +11,10 @@ void *program_keep(Decoder *decoder, size_t bytes)
     return memory;
 }
 
-static Extent append_extent(u32 *end, const PtxVariable *variable, u32 least_align)
+Extent append_extent(u32 *end, const PtxVariable *variable, u32 least_align)
 {
-    Extent extent = {round_up(*end, MAX(variable->align, least_align)), variable->bytes};
+    u64 offset = round_up(*end, CLAMP(variable->align, least_align, TOO_MANY_BYTES));
+    Extent extent = {MIN(offset, TOO_MANY_BYTES), MIN(variable->bytes, TOO_MANY_BYTES)};
     *end = extent.offset + extent.bytes;
     return extent;
 }

@@ -12,7 +12,7 @@ struct Argument {
     const char *word; // a name or a number; empty for a list
     char bracket;     // that opens a list: an address, a vector or the parameters of a call
     bool inverted, negative;
-    s64 offset;
+    u64 offset; // it wraps if negative
     Argument *first, *next;
     Argument *second; // after a "|"
 };
@@ -110,6 +110,8 @@ typedef struct {
 
 // decode.c
 Function *reach_function(Decoder *decoder, const PtxFunction *source);
+// Places a variable at `end`, and moves that on.
+Extent append_extent(u32 *end, const PtxVariable *variable, u32 least_align);
 u32 shared_address(Decoder *decoder, const PtxVariable *variable);
 void *program_keep(Decoder *decoder, size_t bytes);
 
@@ -121,6 +123,8 @@ const Symbol *find_symbol(const Scope *scope, const char *name, u32 *index);
 void read_statement(Decoder *decoder, char *first_token);
 // Marks the statement as unsupported. Returns NO_OPERAND, so that decoding can run on to its end.
 Operand refuse(Decoder *decoder);
+// The same, for a register or a function that is to be blamed instead of the opcode.
+Operand refuse_name(Decoder *decoder, const char *name);
 bool take_word(Decoder *decoder, const char *word);
 // The index of the one that it has among words parted by spaces, or -1.
 int take_one_of(Decoder *decoder, const char *choices);
@@ -202,7 +206,7 @@ typedef void DecodeInstruction(Decoder *decoder);
 DecodeInstruction decode_arithmetic, decode_compare, decode_select_by_sign, decode_move, decode_convert;
 DecodeInstruction decode_load, decode_store, decode_atomic, decode_fence, decode_address_conversion,
     decode_space_test, decode_async_copy, decode_hint;
-DecodeInstruction decode_mbarrier, decode_arrival_of_copies, decode_election;
+DecodeInstruction decode_mbarrier, decode_arrival_of_copies, decode_bulk_copy, decode_election;
 DecodeInstruction decode_texture, decode_matrix, decode_matrix_rows;
 DecodeInstruction decode_branch, decode_call, decode_leave, decode_barrier, decode_shuffle, decode_vote,
     decode_match, decode_reduction, decode_active_mask, decode_sleep;
@@ -226,6 +230,7 @@ void simplify(Function *function, u32 register_count);
 void place_registers(Function *function, const GArray *registers);
 
 #define TYPE(name) ptx_type_named(#name)
+#define IS_ANY_OF(name, ...) g_strv_contains((const char *const[]){__VA_ARGS__, NULL}, name)
 
 static inline bool is_wide(const PtxType *type)
 {

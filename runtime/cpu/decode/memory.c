@@ -57,8 +57,9 @@ static Operand parameter_row(Decoder *decoder, Extent extent)
 
 static bool is_fixed_parameter(Decoder *decoder, Operand base, const Access *access)
 {
-    return access->space == SPACE_PARAM && base == constant(decoder, 0, false) && access->offset >= 0 &&
-           access->offset + access->bytes * access->count <= decoder->program->parameter_bytes;
+    u32 size = decoder->program->parameter_bytes;
+    return access->space == SPACE_PARAM && base == constant(decoder, 0, false) && access->offset < size &&
+           (u64)access->bytes * access->count <= size - access->offset;
 }
 
 void decode_load(Decoder *decoder)
@@ -72,7 +73,8 @@ void decode_load(Decoder *decoder)
     if (is_fixed_parameter(decoder, base, &access)) {
         for (int i = 0; i < count; i++)
             assign(decoder, items[i],
-                   parameter_row(decoder, (Extent){access.offset + i * access.bytes, access.bytes}), type);
+                   parameter_row(decoder, (Extent){access.offset + (u64)i * access.bytes, access.bytes}),
+                   type);
         return;
     }
     for (int i = 0; i < count; i++)
@@ -97,6 +99,16 @@ void decode_store(Decoder *decoder)
         emit_access(decoder, effect_store[decoder->program->vectors], access, NULL, 0, sources, 1 + count));
 }
 
+static Combining combining_of(const char *name, const PtxType *type)
+{
+    if (g_str_equal(name, "add"))
+        return type == TYPE(f32) ? COMBINE_FLOAT_SUM
+               : is_float(type)  ? COMBINE_IN_ORDER
+                                 : COMBINE_INTEGER_SUM;
+    return !is_float(type) && IS_ANY_OF(name, "min", "max", "and", "or", "xor") ? COMBINE_ANY_ORDER
+                                                                                : COMBINE_IN_ORDER;
+}
+
 // The elements of a vector are atomic one by one.
 void decode_atomic(Decoder *decoder)
 {
@@ -117,11 +129,10 @@ void decode_atomic(Decoder *decoder)
         return;
     }
     bool flushes_in_global = operation == operation_named("add_f32");
-    access.atomic = compares                    ? ATOMIC_COMPARES
-                    : g_str_equal(name, "exch") ? ATOMIC_EXCHANGES
-                    : g_strv_contains((const char *[]){"min", "max", "and", "or", NULL}, name)
-                        ? ATOMIC_SETTLES
-                        : ATOMIC_ACCUMULATES;
+    access.atomic = compares                                     ? ATOMIC_COMPARES
+                    : g_str_equal(name, "exch")                  ? ATOMIC_EXCHANGES
+                    : IS_ANY_OF(name, "min", "max", "and", "or") ? ATOMIC_SETTLES
+                                                                 : ATOMIC_ACCUMULATES;
     access.count = 1;
     for (int i = 0; i < count; i++, access.offset += access.bytes) {
         Operand sources[] = {base, extend_to_32(decoder, read_operand(decoder, values[i], type), type),
@@ -131,6 +142,7 @@ void decode_atomic(Decoder *decoder)
                                  sources, 2 + compares);
         step->combine = operation->one_lane;
         step->is_atomic = true;
+        step->mode = combining_of(name, type);
         step->combine_in_global = (flushes_in_global ? operation_named("add_ftz_f32") : operation)->one_lane;
     }
 }
@@ -138,6 +150,8 @@ void decode_atomic(Decoder *decoder)
 void decode_fence(Decoder *decoder)
 {
     take_one_of(decoder, "membar fence");
+    while (take_one_of(decoder, "proxy async mbarrier_init global shared::cta shared::cluster") >= 0)
+        ;
     Step *step = emit_step(decoder, STEP_EFFECT, NULL, 0, NULL, 0);
     step->effect = effect_fence;
     take_qualifiers(decoder, &step->access);
@@ -152,6 +166,10 @@ void decode_hint(Decoder *decoder)
 void decode_async_copy(Decoder *decoder)
 {
     take_word(decoder, "cp");
+    if (take_word(decoder, "bulk")) {
+        decode_bulk_copy(decoder);
+        return;
+    }
     if (!take_word(decoder, "async") || take_one_of(decoder, "commit_group wait_group wait_all") >= 0)
         return;
     if (take_word(decoder, "mbarrier")) {
@@ -199,8 +217,6 @@ void decode_space_test(Decoder *decoder)
     take_word(decoder, "isspacep");
     // Constants lie among the globals here, so nothing can tell them apart.
     Space space = take_word(decoder, "const") ? SPACE_GENERIC : take_space(decoder);
-    if (take_word(decoder, "shared::cluster")) // each block is a cluster of its own
-        space = SPACE_SHARED;
     if (space == SPACE_GENERIC)
         refuse(decoder);
     Operand window =

@@ -41,7 +41,7 @@ static Place place_of(Decoder *decoder, const char *name)
     const PtxVariable *shared =
         symbol ? &symbol->variable : module_shared_variable(decoder->module->ptx, name);
     if (!shared || shared->space != SPACE_SHARED)
-        return (Place){SPACE_GLOBAL, refuse(decoder), 0};
+        return (Place){SPACE_GLOBAL, *name == '%' ? refuse_name(decoder, name) : refuse(decoder), 0};
     if (!shared->external)
         return (Place){SPACE_SHARED, NO_OPERAND, shared_address(decoder, shared)};
     decoder->dynamic_align = MAX(decoder->dynamic_align, shared->align);
@@ -144,6 +144,6 @@ Operand read_address(Decoder *decoder, const Argument *address, Access *access)
                             has_wide_addresses(access->space) ? TYPE(u64) : TYPE(u32));
     Place place = place_of(decoder, inside->word);
     access->space = place.space;
-    access->offset += (s64)place.offset;
+    access->offset += place.offset;
     return place.base ? place.base : constant(decoder, 0, has_wide_addresses(place.space));
 }

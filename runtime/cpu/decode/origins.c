@@ -2,7 +2,7 @@
 // address comes from, which branches are `return` statements, and which loads only copy.
 #include "runtime/cpu/decode/decoder.h"
 
-enum { LOCAL_GAP = 32 };
+enum { LOCAL_GAP = 32, WIDEST_GAP = 1024 };
 
 static int by_offset(const void *a, const void *b)
 {
@@ -14,6 +14,8 @@ static int by_offset(const void *a, const void *b)
 void space_local_arrays(Decoder *decoder, PtxVariable *depot, u32 place)
 {
     Function *function = decoder->function;
+    if (function->local_array_count || depot->align > WIDEST_GAP)
+        return;
     g_autoptr(GArray) starts = g_array_new(FALSE, TRUE, sizeof(Extent));
     g_array_set_size(starts, 1);
     const char *body = function->source->body, *end = strstr(body, "\n}");
@@ -21,9 +23,11 @@ void space_local_arrays(Decoder *decoder, PtxVariable *depot, u32 place)
     const char *direct = end ? g_strstr_len(body, end - body, "cvta.local.u64") : NULL;
     if (!direct || g_strstr_len(direct, end - direct, "%SPL,") || g_strstr_len(direct, end - direct, "[%SPL"))
         return;
-    for (const char *at = body; (at = g_strstr_len(at, end - at, "%SP, ")); at++)
-        if (g_ascii_isdigit(at[strlen("%SP, ")]))
-            g_array_append_vals(starts, &(Extent){g_ascii_strtoull(at + strlen("%SP, "), NULL, 10), 0}, 1);
+    for (const char *at = body; (at = g_strstr_len(at, end - at, "%SP, ")); at++) {
+        u64 start = g_ascii_strtoull(at + strlen("%SP, "), NULL, 10);
+        if (start < depot->bytes)
+            g_array_append_vals(starts, &(Extent){start, 0}, 1);
+    }
     g_array_append_vals(starts, &(Extent){depot->bytes, 0}, 1);
     g_array_sort(starts, by_offset);
     Extent *arrays = program_keep(decoder, starts->len * sizeof(Extent));
@@ -62,14 +66,14 @@ void note_origin(Decoder *decoder)
     for (int i = 0; i < decoder->statement.argument_count; i++) {
         Argument *inside = arguments[i]->bracket == '[' ? arguments[i]->first : NULL;
         if (inside && g_str_equal(inside->word, "%SP"))
-            inside->offset += (s64)local_array_at(decoder, inside->offset) * decoder->local_gap;
+            inside->offset += (u64)local_array_at(decoder, (s64)inside->offset) * decoder->local_gap;
     }
     if (decoder->statement.argument_count != 3 || !g_str_has_prefix(decoder->statement.opcode, "add."))
         return;
     u32 origin = GPOINTER_TO_UINT(g_hash_table_lookup(decoder->origins, arguments[1]->word));
     if (g_str_equal(arguments[1]->word, "%SP") && g_ascii_isdigit(*arguments[2]->word)) {
         origin = local_array_at(decoder, g_ascii_strtoll(arguments[2]->word, NULL, 10)) + 1;
-        arguments[2]->offset += (s64)(origin - 1) * decoder->local_gap;
+        arguments[2]->offset += (u64)(origin - 1) * decoder->local_gap;
     }
     if (origin)
         g_hash_table_insert(decoder->origins, g_strdup(arguments[0]->word), GUINT_TO_POINTER(origin));

@@ -21,7 +21,7 @@ static Operand along_axis(Decoder *decoder, const char *name)
         return axis * ROW_BYTES + BANK_BLOCK;
     if (g_str_has_prefix(name, "%nctaid."))
         return launch_row(LAUNCH_GRID_SIZE + axis);
-    return refuse(decoder);
+    return refuse_name(decoder, name);
 }
 
 static Operand of_lane(Decoder *decoder, const char *name)

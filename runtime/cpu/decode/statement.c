@@ -9,6 +9,12 @@ Operand refuse(Decoder *decoder)
     return NO_OPERAND;
 }
 
+Operand refuse_name(Decoder *decoder, const char *name)
+{
+    decoder->statement.opcode = name;
+    return refuse(decoder);
+}
+
 static char *scratch_text(Decoder *decoder, char *text)
 {
     g_ptr_array_add(decoder->scratch, text);
@@ -36,7 +42,7 @@ static Argument *read_one(Decoder *decoder)
         argument->negative = scanner_accept(scanner, "-");
         argument->word = scanner_take(scanner);
         while (scanner_accept(scanner, "+") || scanner_peek(scanner) == '-')
-            argument->offset += (s64)scanner_take_integer(scanner);
+            argument->offset += scanner_take_integer(scanner);
     }
     if (scanner_accept(scanner, "|"))
         argument->second = read_one(decoder);

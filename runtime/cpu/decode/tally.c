@@ -47,7 +47,7 @@ static int flops_of(const Statement *statement)
 static Role role_of(const Statement *statement)
 {
     const char *opcode = statement->opcode;
-    if (IS_ONE_OF(opcode, "wmma", "ldmatrix"))
+    if (IS_ONE_OF(opcode, "wmma", "ldmatrix") || g_str_has_prefix(opcode, "cp.async.bulk"))
         return ROLE_FRAGMENT;
     if (IS_ONE_OF(opcode, "atom", "red"))
         return strstr(opcode, ".add.") && !is_on_floats(opcode) ? ROLE_INTEGER_SUM : ROLE_PLAIN;
@@ -64,7 +64,8 @@ void tally_statement(Decoder *decoder, u32 first_step)
         Step *step = step_at(decoder->function, i);
         step->tally = tally;
         if (step->access.bytes)
-            step->tally.role = role_of(statement);
+            step->tally.role =
+                step->is_atomic && IS_ONE_OF(statement->opcode, "cp") ? ROLE_HIDDEN : role_of(statement);
         if (step->is_copy) // all that is left of a product that was fused
             step->tally.flops = 0;
     }

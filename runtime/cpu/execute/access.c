@@ -144,11 +144,11 @@ ALWAYS_INLINE bool load_all_lanes(Warp *warp, const Step *step)
 
 VECTORISED(bool, load, (Warp * warp, const Step *step), (warp, step))
 {
+    if (step->access.strong)
+        warp_watch(warp, step->access.space, lane_address(warp, step, first_lane(warp->active)));
     bool loaded = load_all_lanes(warp, step);
-    if (step->access.strong) {
+    if (step->access.strong)
         atomic_thread_fence(memory_order_acquire);
-        warp_poll(warp);
-    }
     return loaded;
 }
 Effect *const effect_load[VECTOR_LEVELS] = VARIANTS(load);

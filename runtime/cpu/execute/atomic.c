@@ -2,9 +2,11 @@
 // over a cell are slow, so the operands for one cell are applied in order and written back at once: those of
 // neighbouring lanes, and those that a worker has put in its backlog because nothing waits for their result.
 // The backlog is carried out before anything that could tell: a fence, a wait, another access to that memory.
+#include <math.h>
+
 #include "runtime/cpu/execute/spread.h"
 
-enum { BACKLOG_CELLS = 1024 };
+enum { BACKLOG_CELLS = 1024, CELLS_IN_A_LINE = 64 / sizeof(u32) };
 
 typedef struct {
     void *cell;
@@ -26,16 +28,35 @@ struct Backlog {
 #define WRITE(Type) (*(Type *)cell = (Type)updated, true)
 #define SWAP(Type) __sync_bool_compare_and_swap((Type *)cell, (Type)old, (Type)updated)
 
+// Floats are added one by one, since how a sum loses small terms is a thing that people come to see.
+ALWAYS_INLINE u64 float_sum(u64 old, ComputeLane *add, const u64 *operands, u32 count, u64 *olds)
+{
+    f32 sum = f32_of(old);
+    for (u32 i = 0; i < count; i++) {
+        olds[i] = bits_of_f32(sum);
+        sum += f32_of(operands[i]);
+        if (G_UNLIKELY(!(fabsf(sum) > 0x1p-96F))) // a NaN, or small enough for flushing to matter
+            sum = f32_of(add(olds[i], operands[i], 0));
+    }
+    return bits_of_f32(sum);
+}
+
 // Leaves in `olds` what each operand found. True if it changed the cell.
-ALWAYS_INLINE bool apply(void *cell, u32 bytes, ComputeLane *combine, const u64 *operands, const u64 *others,
-                         u32 count, u64 *olds, bool contended)
+ALWAYS_INLINE bool apply(void *cell, u32 bytes, Combining how, ComputeLane *combine, const u64 *operands,
+                         const u64 *others, u32 count, u64 *olds, bool contended)
 {
     u64 old, updated;
     do {
         updated = old = BY_SIZE(bytes, READ);
+        if (how == COMBINE_FLOAT_SUM) {
+            updated = float_sum(old, combine, operands, count, olds);
+            continue;
+        }
         for (u32 i = 0; i < count; i++) {
             olds[i] = updated;
-            updated = combine(updated, operands[i], others[i]) & UINT64_MAX >> (64 - 8 * bytes);
+            updated =
+                how == COMBINE_INTEGER_SUM ? updated + operands[i] : combine(updated, operands[i], others[i]);
+            updated &= UINT64_MAX >> (64 - 8 * bytes);
         }
     } while (updated != old && !(contended ? BY_SIZE(bytes, SWAP) : BY_SIZE(bytes, WRITE)));
     return updated != old;
@@ -43,10 +64,19 @@ ALWAYS_INLINE bool apply(void *cell, u32 bytes, ComputeLane *combine, const u64 
 
 static void apply_pending(Pending *pending)
 {
+    const Step *step = pending->step;
     u64 olds[WARP_SIZE];
-    apply(pending->cell, pending->step->access.bytes, pending->step->combine_in_global, pending->operands,
+    apply(pending->cell, step->access.bytes, step->mode, step->combine_in_global, pending->operands,
           pending->operands, pending->count, olds, true);
     pending->count = 0;
+}
+
+// What costs is taking a cache line from another core, so a full slot's neighbours go with it.
+static void apply_line(Backlog *backlog, u32 slot)
+{
+    for (u32 first = slot - slot % CELLS_IN_A_LINE, i = first; i < first + CELLS_IN_A_LINE; i++)
+        if (backlog->is_used[i] && backlog->cells[i].count)
+            apply_pending(&backlog->cells[i]);
 }
 
 void complete_atomics(Worker *worker)
@@ -54,30 +84,43 @@ void complete_atomics(Worker *worker)
     Backlog *backlog = worker->backlog;
     for (; backlog && backlog->used_count; backlog->used_count--) {
         u32 slot = backlog->used[backlog->used_count - 1];
-        apply_pending(&backlog->cells[slot]);
+        if (backlog->cells[slot].count)
+            apply_pending(&backlog->cells[slot]);
         backlog->is_used[slot] = false;
     }
     worker->deferred_in = 0;
 }
 
-// Atomics on one cell share a slot, which keeps them in order.
-ALWAYS_INLINE void defer(Backlog *backlog, const Step *step, void *cell, u64 operand)
+// Atomics on one cell share a slot, which keeps them in order. The cells of a cache line have neighbouring
+// ones.
+ALWAYS_INLINE u32 slot_for(u32 address)
 {
-    u32 slot = ((uintptr_t)cell / sizeof(u32) + (uintptr_t)cell / 4096 * 293) % BACKLOG_CELLS;
+    return (address / sizeof(u32) + address / 4096 * 19 * CELLS_IN_A_LINE) % BACKLOG_CELLS;
+}
+
+ALWAYS_INLINE void defer(Backlog *backlog, u32 slot, const Step *step, void *cell, u64 operand)
+{
     Pending *pending = &backlog->cells[slot];
     if (!backlog->is_used[slot]) {
         backlog->is_used[slot] = true;
         backlog->used[backlog->used_count++] = slot;
         pending->count = 0;
-    } else if (pending->cell != cell || pending->step != step || pending->count == WARP_SIZE) {
-        apply_pending(pending);
+    } else if (pending->cell != cell || pending->step != step) {
+        if (pending->count)
+            apply_pending(pending);
+    } else if (step->mode >= COMBINE_ANY_ORDER && pending->count) {
+        u64 *all = &pending->operands[0];
+        *all = step->mode == COMBINE_INTEGER_SUM ? *all + operand : step->combine(*all, operand, 0);
+        return;
+    } else if (pending->count == WARP_SIZE) {
+        apply_line(backlog, slot);
     }
     pending->cell = cell;
     pending->step = step;
     pending->operands[pending->count++] = operand;
 }
 
-static void defer_all(Warp *warp, const Step *step, const Spread *spread)
+ALWAYS_INLINE void defer_all(Warp *warp, const Step *step, const Spread *spread)
 {
     Worker *worker = warp->worker;
     if (!worker->backlog) {
@@ -85,8 +128,14 @@ static void defer_all(Warp *warp, const Step *step, const Spread *spread)
         memset(worker->backlog, 0, offsetof(Backlog, cells));
     }
     const Row *values = source_row(warp, step, 1);
+    Backlog *backlog = worker->backlog;
+    uint8_t *host = spread->host;
+    Row slots;
+    EVERY_LANE ()
+        slots.narrow[lane] = slot_for((u32)(uintptr_t)host + spread->offsets[lane]);
     EACH_LANE (warp->active)
-        defer(worker->backlog, step, spread->host + spread->offsets[lane], row_get(values, step->wide, lane));
+        defer(backlog, slots.narrow[lane], step, host + spread->offsets[lane],
+              row_get(values, step->wide, lane));
 }
 
 // The active lanes' operands and results, with no gaps.
@@ -95,7 +144,7 @@ typedef struct {
 } Batch;
 
 ALWAYS_INLINE bool apply_runs(const Step *step, const Spread *spread, Lanes active, Batch *batch, u32 bytes,
-                              bool contended)
+                              Combining how, bool contended)
 {
     ComputeLane *combine = spread->space == SPACE_GLOBAL ? step->combine_in_global : step->combine;
     bool changed = false;
@@ -104,7 +153,7 @@ ALWAYS_INLINE bool apply_runs(const Step *step, const Spread *spread, Lanes acti
         active &= active - 1;
         for (length = 1; contended && active && spread->offsets[first_lane(active)] == offset; length++)
             active &= active - 1;
-        changed |= apply(spread->host + offset, bytes, combine, &batch->operands[first],
+        changed |= apply(spread->host + offset, bytes, how, combine, &batch->operands[first],
                          &batch->others[first], length, &batch->olds[first], contended);
     }
     return changed;
@@ -123,7 +172,7 @@ static bool apply_each_lane(Warp *warp, const Step *step, Batch *batch)
         bool through_copy = cell && space == SPACE_LOCAL;
         if (through_copy)
             lane_access(warp, step, lane, read, &copy);
-        changed |= apply(cell && !through_copy ? cell : &copy, write.bytes,
+        changed |= apply(cell && !through_copy ? cell : &copy, write.bytes, step->mode,
                          space == SPACE_GLOBAL ? step->combine_in_global : step->combine, &batch->operands[i],
                          &batch->others[i], 1, &batch->olds[i], true);
         if (through_copy)
@@ -151,18 +200,21 @@ VECTORISED(bool, atomic, (Warp * warp, const Step *step), (warp, step))
         batch.others[count++] = row_get(others, step->wide, lane);
     }
     bool contended = regular && spread.space == SPACE_GLOBAL && warp->worker->launch->parallel, changed;
+    bool is_plain_word = !contended && step->access.bytes == sizeof(u32);
     if (!regular)
         changed = apply_each_lane(warp, step, &batch);
-    else if (!contended && step->access.bytes == sizeof(u32))
-        changed = apply_runs(step, &spread, warp->active, &batch, sizeof(u32), false);
+    else if (is_plain_word && step->mode == COMBINE_INTEGER_SUM)
+        changed = apply_runs(step, &spread, warp->active, &batch, sizeof(u32), COMBINE_INTEGER_SUM, false);
+    else if (is_plain_word)
+        changed = apply_runs(step, &spread, warp->active, &batch, sizeof(u32), step->mode, false);
     else
-        changed = apply_runs(step, &spread, warp->active, &batch, step->access.bytes, contended);
+        changed = apply_runs(step, &spread, warp->active, &batch, step->access.bytes, step->mode, contended);
     if (step->result_count) {
+        if (!changed)
+            warp_watch(warp, step->access.space, lane_address(warp, step, first_lane(warp->active)));
         count = 0;
         EACH_LANE (warp->active)
             row_set(result_row(warp, step, 0), step->wide, lane, batch.olds[count++]);
-        if (!changed)
-            warp_poll(warp);
     }
     return !warp->block->failed;
 }

@@ -45,7 +45,7 @@ void block_start(Block *block, u64 index)
     block->failed = false;
     block->live = block->runnable = ALL_LANES >> (WARP_SIZE - launch->warp_count);
     memset(block->barriers, 0, sizeof block->barriers);
-    for (u32 i = 0; i < launch->warp_count; i++)
+    for (u32 i = 0; i < launch->warp_count && !block->failed; i++)
         warp_start(&block->warps[i],
                    ALL_LANES >> (WARP_SIZE - MIN(launch->thread_count - i * WARP_SIZE, WARP_SIZE)));
 }

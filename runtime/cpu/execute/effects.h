@@ -9,6 +9,9 @@ enum { MAX_ACCESS_BYTES = 32 };
 
 typedef enum { READ_ACTIVE_LANES, READ_CLOCK, READ_TIME, READ_WARP, READ_SM } Reading;
 enum { SHUFFLE_UP, SHUFFLE_DOWN, SHUFFLE_BUTTERFLY, SHUFFLE_INDEX };
+// What is known of an atomic's operation. Sums are done in line, and operands of the last two kinds may be
+// combined with each other ahead of the cell.
+typedef enum { COMBINE_IN_ORDER, COMBINE_FLOAT_SUM, COMBINE_ANY_ORDER, COMBINE_INTEGER_SUM } Combining;
 enum { VOTE_ALL, VOTE_ANY, VOTE_UNIFORM, VOTE_BALLOT }; // a match has the first two
 
 extern Effect *const effect_load[VECTOR_LEVELS], *const effect_store[VECTOR_LEVELS];

@@ -4,7 +4,7 @@
 
 int user_line(const Frame *frame, const Step *step)
 {
-    for (; !step->line && frame->caller; frame = frame->caller)
+    for (; !step->line && frame && frame->caller; frame = frame->caller)
         step = frame->call;
     return step->line;
 }

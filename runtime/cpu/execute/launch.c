@@ -3,12 +3,10 @@
 // is all that a grid-wide barrier needs. The calling thread starts alone and calls for help if it takes a
 // while.
 #include <fenv.h>
-#include <sched.h>
 
 #include "runtime/cpu/execute/observe.h"
 
 enum { SOLO_MICROSECONDS = 40, PROGRESS_MICROSECONDS = 200000 };
-enum { HELPERS_PER_CALL = 3 };
 enum { MOST_BLOCKS_PER_CLAIM = 32, MOST_BLOCKS_PER_SM = 32, WORKSPACE_BYTES = 32 };
 enum { ORDERLY_PRINTING_THREADS = 4096 }; // a launch this small that prints stays on one core
 
@@ -17,6 +15,7 @@ typedef struct {
     GPtrArray *resident, *spare; // of Block
     u64 next, end;               // blocks claimed but not started
     u64 finished;                // and not yet counted in the launch
+    u64 completed;               // run to their end
     bool leads;
     gint64 reported_at;
 } Shift;
@@ -44,33 +43,11 @@ static bool start_block(Shift *shift)
     return true;
 }
 
-// Each helper calls others in turn, so that waking many costs little and stops when the blocks run out.
-static void call_helpers(Launch *launch)
-{
-    g_mutex_lock(&launch->lock);
-    for (int i = 0; i < HELPERS_PER_CALL && launch->helpers_left && launch->next_block < launch->block_count;
-         i++) {
-        launch->helpers_left--;
-        launch->helpers_out++;
-        g_thread_pool_push(launch->machine->helpers, launch, NULL);
-    }
-    g_mutex_unlock(&launch->lock);
-}
-
-void seek_help(Launch *launch)
-{
-    if (g_get_monotonic_time() < launch->alone_until)
-        return;
-    launch->alone_until = 0;
-    launch->parallel = launch->next_block < launch->block_count;
-    call_helpers(launch);
-}
-
 static void report_progress(Shift *shift)
 {
     Launch *launch = shift->worker.launch;
     const DeviceObserver *observer = &launch->machine->device->observer;
-    gint64 now = g_get_monotonic_time();
+    gint64 now = coarse_time();
     if (observer->progress && now - shift->reported_at >= PROGRESS_MICROSECONDS) {
         shift->reported_at = now;
         observer->progress(observer->data,
@@ -97,8 +74,7 @@ static bool run_round(Shift *shift)
             i++;
             continue;
         }
-        if (launch->probe)
-            launch->probed_blocks += !block->live;
+        shift->completed += !block->live;
         if (launch->probe && launch->probe->block_end)
             launch->probe->block_end(shift->worker.probe_state, block->probe_state);
         g_ptr_array_steal_index(shift->resident, i);
@@ -151,26 +127,34 @@ static void work(Shift *shift)
         fold_incident(launch->incidents, &g_array_index(incidents, Incident, i));
     if (probe && probe->thread_end)
         probe->thread_end(shift->worker.probe_state);
-    launch->helpers_out -= !shift->leads;
-    g_cond_signal(&launch->helper_done);
+    launch->probed.blocks_run += shift->completed;
     g_mutex_unlock(&launch->lock);
 }
 
-static void help(void *launch, void *unused G_GNUC_UNUSED)
+static bool has_unclaimed_blocks(const Launch *launch)
 {
-    call_helpers(launch);
+    return launch->next_block < launch->block_count;
+}
+
+static void help(void *data)
+{
+    Launch *launch = data;
+    if (!has_unclaimed_blocks(launch))
+        return;
+    crew_call(launch->machine->crew);
     work(&(Shift){.worker.launch = launch});
 }
 
-static void wait_for_helpers(Shift *shift)
+void seek_help(Launch *launch)
 {
-    Launch *launch = shift->worker.launch;
-    g_mutex_lock(&launch->lock);
-    while (launch->helpers_out)
-        if (!g_cond_wait_until(&launch->helper_done, &launch->lock,
-                               g_get_monotonic_time() + PROGRESS_MICROSECONDS))
-            report_progress(shift);
-    g_mutex_unlock(&launch->lock);
+    if (g_get_monotonic_time() < launch->alone_until)
+        return;
+    launch->alone_until = 0;
+    launch->parallel = has_unclaimed_blocks(launch);
+    if (!launch->parallel)
+        return;
+    crew_open(launch->machine->crew, help, launch, (int)MIN(launch->block_count - 1, INT_MAX));
+    crew_call(launch->machine->crew);
 }
 
 static u64 cleared_workspace(Machine *machine)
@@ -211,11 +195,14 @@ static void fill_launch_rows(Launch *launch, const DeviceLaunch *request)
 static void fill_thread_rows(Launch *launch)
 {
     u32(*rows)[3][WARP_SIZE] = g_aligned_alloc(launch->warp_count, sizeof *rows, ROW_ALIGN);
+    Dim3 position = {0};
     for (u32 thread = 0; thread < launch->warp_count * WARP_SIZE; thread++) {
-        Dim3 position = position_in(thread, launch->block);
         rows[thread / WARP_SIZE][0][thread % WARP_SIZE] = position.x;
         rows[thread / WARP_SIZE][1][thread % WARP_SIZE] = position.y;
         rows[thread / WARP_SIZE][2][thread % WARP_SIZE] = position.z;
+        if (++position.x == launch->block.x)
+            position = position.y + 1 == launch->block.y ? (Dim3){0, 0, position.z + 1}
+                                                         : (Dim3){0, position.y + 1, position.z};
     }
     launch->thread_rows = (uint8_t *)rows;
 }
@@ -233,13 +220,13 @@ static void prepare(Launch *launch, const DeviceLaunch *request)
     u64 by_shared = architecture->shared_per_sm / MAX(launch->shared_end - launch->program->shared_gaps, 1);
     blocks_per_sm = MIN(blocks_per_sm, MAX(by_shared, 1));
     launch->resident_limit = architecture->sm_count * MIN(blocks_per_sm, MOST_BLOCKS_PER_SM);
-    u64 fair_share = launch->block_count / launch->machine->core_count;
+    int helpers = crew_size(launch->machine->crew);
+    u64 fair_share = launch->block_count / (helpers + 1);
     launch->blocks_per_claim = CLAMP(fair_share / MOST_BLOCKS_PER_CLAIM, 1, MOST_BLOCKS_PER_CLAIM);
     bool prints_in_order =
         launch->program->prints && launch->block_count <= ORDERLY_PRINTING_THREADS / launch->thread_count;
-    launch->helpers_left =
-        prints_in_order ? 0 : (int)MIN(launch->block_count, (u64)launch->machine->core_count) - 1;
-    launch->alone_until = launch->helpers_left ? g_get_monotonic_time() + SOLO_MICROSECONDS : 0;
+    if (helpers && launch->block_count > 1 && !prints_in_order)
+        launch->alone_until = g_get_monotonic_time() + SOLO_MICROSECONDS;
     fill_launch_rows(launch, request);
     fill_thread_rows(launch);
     if (launch->program->allocates)
@@ -252,38 +239,29 @@ cudaError_t machine_run(Machine *machine, const Program *program, const DeviceLa
     Launch launch = {
         .machine = machine, .program = program, .first_failed_block = UINT64_MAX, .incidents = incidents};
     g_mutex_init(&launch.lock);
-    g_cond_init(&launch.helper_done);
     prepare(&launch, request);
     observe_launch_begin(&launch);
-    Shift shift = {.worker.launch = &launch, .leads = true, .reported_at = g_get_monotonic_time()};
+    Shift shift = {.worker.launch = &launch, .leads = true, .reported_at = coarse_time()};
     work(&shift);
-    wait_for_helpers(&shift);
+    while (launch.parallel && !crew_close(machine->crew, PROGRESS_MICROSECONDS))
+        report_progress(&shift);
     observe_launch_end(&launch);
     g_aligned_free(launch.parameters);
     g_aligned_free(launch.launch_rows);
     g_aligned_free(launch.thread_rows);
-    g_cond_clear(&launch.helper_done);
     g_mutex_clear(&launch.lock);
     return deliver_incidents(&launch);
 }
 
 void machine_open(Machine *machine, const Device *device)
 {
-    const char *cores = g_getenv("WARPBOX_CPU_THREADS");
     *machine = (Machine){.device = device,
                          .memory = memory_open(device->architecture->memory),
-                         .core_count = cores ? (int)g_ascii_strtoll(cores, NULL, 10) : 0,
+                         .crew = crew_new(),
                          .textures = g_ptr_array_new(),
                          .printed = g_string_new(NULL),
                          .failed_asserts = g_string_new(NULL)};
-    cpu_set_t allowed;
-    if (machine->core_count < 1)
-        machine->core_count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                                  ? CPU_COUNT(&allowed)
-                                  : (int)g_get_num_processors();
     g_mutex_init(&machine->print_lock);
     g_mutex_init(&machine->heap.lock);
     machine->heap.bytes = DEFAULT_HEAP_BYTES;
-    if (machine->core_count > 1)
-        machine->helpers = g_thread_pool_new(help, NULL, machine->core_count - 1, TRUE, NULL);
 }

@@ -1,6 +1,7 @@
 // Runs one kernel to its end, with its blocks spread over the processor's cores.
 #pragma once
 
+#include "runtime/cpu/execute/crew.h"
 #include "runtime/cpu/heap.h"
 #include "runtime/cpu/program.h"
 
@@ -11,8 +12,7 @@ typedef struct {
     Heap heap;
     GPtrArray *textures;         // of Texture, by handle less one; NULL once destroyed
     const Allocation *workspace; // for cooperative launches
-    GThreadPool *helpers;
-    int core_count;
+    Crew *crew;
     GMutex print_lock;
     GString *printed, *failed_asserts; // until the next call that waits
 } Machine;

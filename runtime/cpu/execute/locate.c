@@ -7,14 +7,6 @@
 // The hardware hands shared memory out in pieces of this size, and guards only the end of the last.
 enum { SHARED_GRANULE = 128, NAMED_REACH = 1 << 30 };
 
-static Space space_of(Space space, u64 address)
-{
-    if (space != SPACE_GENERIC)
-        return space;
-    Space window = address >> WINDOW_SHIFT;
-    return window >= SPACE_SHARED && window <= SPACE_PARAM ? window : SPACE_GLOBAL;
-}
-
 static Region global_region(Worker *worker, const Step *step, u64 address)
 {
     const Allocation **recent = recent_allocation(worker, step);

@@ -1,6 +1,6 @@
 #include "runtime/cpu/execute/observe.h"
 
-enum { LAST_BLOCKS = 2, GRACE_MICROSECONDS = 250000 };
+enum { LAST_BLOCKS = 2, GRACE_MICROSECONDS = 250000, ORDERLY_MICROSECONDS = 400000 };
 
 void observe_launch_begin(Launch *launch)
 {
@@ -28,13 +28,12 @@ void observe_launch_begin(Launch *launch)
     launch->probed.is_optimised = !program->is_debug;
     ProbeMode mode = probe->launch_begin(probe->data, &launch->probed);
     launch->probe = mode == PROBE_OFF ? NULL : probe;
-    if (mode == PROBE_IN_ORDER)
-        launch->alone_until = launch->helpers_left = 0;
+    if (mode == PROBE_IN_ORDER && launch->alone_until)
+        launch->alone_until += ORDERLY_MICROSECONDS;
 }
 
 void observe_launch_end(Launch *launch)
 {
-    launch->probed.blocks_run = launch->probed_blocks;
     launch->probed.ran_out_of_time = launch->is_cut_short;
     if (launch->probe && launch->probe->launch_end)
         launch->probe->launch_end(launch->probe->data, &launch->probed);
@@ -51,7 +50,7 @@ const char *probe_symbol_at(const ProbeLaunch *probed, uint64_t address)
 // The last blocks are where a grid overruns its buffers.
 void observe_deadline(Launch *launch)
 {
-    gint64 late = launch->probe->deadline ? g_get_monotonic_time() - launch->probe->deadline : 0;
+    gint64 late = launch->probe->deadline ? coarse_time() - launch->probe->deadline : 0;
     if (late <= 0)
         return;
     u64 next = launch->next_block, last = launch->block_count - MIN(launch->block_count, LAST_BLOCKS);
@@ -212,9 +211,28 @@ ALWAYS_INLINE void tell_by_region(Warp *warp, const Step *step, Space named, con
     }
 }
 
+// Most of what code built with -G touches is its own variables, with all lanes at one address.
+ALWAYS_INLINE bool is_sound_and_local(const Warp *warp, const Step *step)
+{
+    if (step->access.space != SPACE_GENERIC)
+        return step->access.space >= SPACE_LOCAL;
+    const u64 *bases = source_row(warp, step, 0)->wide;
+    u64 base = bases[first_lane(warp->active)], differences = 0;
+    u64 address = base + step->access.offset - WINDOW_OF(SPACE_LOCAL);
+    if (address >= warp->frame->local_end)
+        return false;
+    OVER_LANES ()
+        differences |= (bases[lane] ^ base) & (u64)(s32)lane_truth(warp->active, lane);
+    ProbeArray array = local_array_near(warp->frame, step, address);
+    return !differences && address >= array.address &&
+           address + (u64)step->access.bytes * step->access.count <= (u64)array.address + array.bytes;
+}
+
 VECTORISED(bool, observe_access, (Warp * warp, const Step *step), (warp, step))
 {
     const Probe *probe = probe_of(warp);
+    if (probe->is_strict && !step->access.releases && is_sound_and_local(warp, step))
+        return step->effect(warp, step);
     bool copies = step->effect == effect_async_copy;
     ProbeAccess access;
     access.at = place_of(warp, warp->frame, step, warp->active);
@@ -238,7 +256,7 @@ VECTORISED(bool, observe_access, (Warp * warp, const Step *step), (warp, step))
         // What will be copied is not known yet, so no two lanes are taken to store the same.
         EACH_LANE (active)
             memset(access.values[lane], (int)lane + 1, access.bytes);
-    } else if (access.kind == PROBE_STORE && probe->is_strict && step->access.space != SPACE_LOCAL) {
+    } else if (access.kind == PROBE_STORE && probe->is_strict) {
         read_values(warp, step, &access);
     }
     u64 addresses[WARP_SIZE], offset = step->access.offset;
@@ -252,7 +270,7 @@ VECTORISED(bool, observe_access, (Warp * warp, const Step *step), (warp, step))
     }
     tell_by_region(warp, step, step->access.space, addresses, &access, probe->access);
     bool went_on = step->effect(warp, step);
-    if (access.strong && access.has_result && probe->observed)
+    if (access.strong && access.has_result && !step->access.never_acquires && probe->observed)
         tell_by_region(warp, step, step->access.space, addresses, &access, probe->observed);
     return went_on;
 }

@@ -79,14 +79,25 @@ static Frame *leave_frame(Warp *warp, Frame *frame, Lanes lanes)
     return caller;
 }
 
+static void report_overflow(Warp *warp, const Step *step, Lanes lanes, const Function *function)
+{
+    size_t limit = function->local_bytes > MAX_LOCAL_BYTES ? MAX_LOCAL_BYTES : 0;
+    report_incident(warp, step, first_lane(lanes),
+                    (Incident){.kind = INCIDENT_STACK_OVERFLOW, .near_bytes = limit});
+}
+
 void warp_start(Warp *warp, Lanes lanes)
 {
     const Function *kernel = warp->worker->launch->program->kernel;
     warp->live = lanes;
-    warp->budget = TURN_BUDGET;
+    warp->budget = warp->patience = TURN_BUDGET;
     warp->polled = false;
     warp->path_count = 0;
-    warp_park(warp, open_frame(warp, kernel, NULL, lanes), first_step(kernel), lanes, PATH_READY);
+    warp->frame = NULL;
+    if (kernel->local_bytes > MAX_LOCAL_BYTES)
+        report_overflow(warp, first_step(kernel), lanes, kernel);
+    else
+        warp_park(warp, open_frame(warp, kernel, NULL, lanes), first_step(kernel), lanes, PATH_READY);
 }
 
 static void copy_parameter(Warp *warp, Lanes lanes, const Frame *to_frame, Extent to, const Frame *from_frame,
@@ -106,7 +117,7 @@ static void call_function(Warp *warp, const Step *step, const Function *callee, 
         return;
     }
     if (caller->depth == MAX_CALL_DEPTH || caller->local_end + callee->local_bytes > MAX_LOCAL_BYTES) {
-        report_incident(warp, step, first_lane(lanes), (Incident){.kind = INCIDENT_STACK_OVERFLOW});
+        report_overflow(warp, step, lanes, callee);
         return;
     }
     Frame *frame = open_frame(warp, callee, caller, lanes);

@@ -6,11 +6,12 @@
 
 #include "runtime/cpu/execute/effects.h"
 #include "runtime/cpu/execute/launch.h"
+#include "runtime/cpu/schedule.h"
 
 enum { BARRIER_COUNT_PER_BLOCK = 16, RECENT_ALLOCATIONS = 64 };
 
 // A warp lets others run after this many loop turns or calls, and sooner if it looks to be waiting for them.
-enum { TURN_BUDGET = 1 << 15, POLL_COST = TURN_BUDGET / 8 };
+enum { TURN_BUDGET = 1 << 15, POLL_COST = TURN_BUDGET / 8, GLANCE_COST = 16 };
 
 typedef struct {
     Machine *machine;
@@ -30,10 +31,8 @@ typedef struct {
     _Atomic u64 first_failed_block; // UINT64_MAX if none has
 
     char spacer[ROW_ALIGN]; // keeps what workers write out of the cache lines that they only read
-    _Atomic u64 next_block, finished_blocks, extra_residents, probed_blocks;
+    _Atomic u64 next_block, finished_blocks, extra_residents;
     GMutex lock;
-    GCond helper_done;
-    int helpers_out, helpers_left;
     GArray *incidents; // of Incident
 } Launch;
 
@@ -88,7 +87,9 @@ struct Warp {
     Worker *worker;
     u32 index;
     int budget;
-    bool polled; // it has looked for something that another thread would change
+    int patience;   // what it may still spend on watching global memory before that counts as polling
+    bool polled;    // it has looked for something that another block could change
+    u64 watched[2]; // the last addresses that it looked at for any thread's change
     // Word after word of local memory, each as a row, so that lanes at one address are side by side.
     uint8_t *local;
     u32 local_capacity; // for each lane
@@ -219,6 +220,29 @@ ALWAYS_INLINE bool may_be_deferred(const Worker *worker, const Step *step)
 {
     return step->is_atomic && !step->result_count && step->source_count == 2 && !step->access.strong &&
            worker->launch->parallel;
+}
+
+ALWAYS_INLINE Space space_of(Space named, u64 address)
+{
+    if (named != SPACE_GENERIC)
+        return named;
+    Space window = address >> WINDOW_SHIFT;
+    return window >= SPACE_SHARED && window <= SPACE_PARAM ? window : SPACE_GLOBAL;
+}
+
+// The warp has read what another thread may change. That is most likely a wait if it reads one place again
+// and again, and only in global memory can it be a wait for another block.
+ALWAYS_INLINE void warp_watch(Warp *warp, Space named, u64 address)
+{
+    bool is_again = address == warp->watched[0] || address == warp->watched[1];
+    warp->watched[1] = warp->watched[0];
+    warp->watched[0] = address;
+    int cost = is_again ? POLL_COST : GLANCE_COST;
+    warp->budget = MAX(warp->budget - cost, 0);
+    if (space_of(named, address) == SPACE_GLOBAL) {
+        warp->patience = MAX(warp->patience - cost, 0);
+        warp->polled |= !warp->patience;
+    }
 }
 
 ALWAYS_INLINE void warp_poll(Warp *warp)

@@ -53,12 +53,25 @@ ALWAYS_INLINE u32 differences(u32 a, u32 b, int bits, bool summed)
     return all;
 }
 
-// An mbarrier has the arrivals still due in its low word, how many each phase needs above, and the phase on
-// top.
+// From its lowest bit, an mbarrier has the arrivals still due, the bytes still due, the arrivals that each
+// phase needs, and the phase. Bytes may come before they are expected, so their count wraps.
+enum { BYTES_DUE_AT = 21, NEEDED_AT = 42, BARRIER_FIELD = (1 << 21) - 1 };
+
+ALWAYS_INLINE u64 next_phase_if_complete(u64 barrier)
+{
+    bool is_complete = !(barrier << (64 - NEEDED_AT));
+    return is_complete ? (barrier ^ UINT64_C(1) << 63) | (barrier >> NEEDED_AT & BARRIER_FIELD) : barrier;
+}
+
 ALWAYS_INLINE u64 after_arrivals(u64 barrier, u64 count)
 {
-    u64 left = barrier - count;
-    return (u32)left || !count ? left : (left ^ UINT64_C(1) << 63) | (left >> 32 & INT32_MAX);
+    return count ? next_phase_if_complete(barrier - count) : barrier;
+}
+
+ALWAYS_INLINE u64 with_bytes_due(u64 barrier, u64 more)
+{
+    const u64 field = (u64)BARRIER_FIELD << BYTES_DUE_AT;
+    return next_phase_if_complete((barrier & ~field) | ((barrier + (more << BYTES_DUE_AT)) & field));
 }
 
 // clang-format off
@@ -126,9 +139,11 @@ ALWAYS_INLINE u64 after_arrivals(u64 barrier, u64 count)
     /* What atomics make of the value `a` in memory. */ \
     BINARY(X, inc_u32, u32, u32, u32, a >= b ? 0 : a + 1) \
     BINARY(X, dec_u32, u32, u32, u32, a == 0 || a > b ? b : a - 1) \
-    BINARY(X, barrier_init, u64, u64, u64, b << 32 | b) \
+    BINARY(X, barrier_init, u64, u64, u64, b << NEEDED_AT | b) \
     BINARY(X, barrier_arrive, u64, u64, u64, after_arrivals(a, b)) \
-    BINARY(X, barrier_arrive_and_drop, u64, u64, u64, after_arrivals(a - (b << 32), b)) \
+    BINARY(X, barrier_arrive_and_drop, u64, u64, u64, after_arrivals(a - (b << NEEDED_AT), b)) \
+    BINARY(X, barrier_expect_bytes, u64, u64, u64, with_bytes_due(a, b)) \
+    BINARY(X, barrier_complete_bytes, u64, u64, u64, with_bytes_due(a, -b)) \
     BINARY(X, exch_b64, u64, u64, u64, b) \
     TERNARY(X, cas_b64, u64, u64, u64, u64, a == b ? c : a)
 // clang-format on

@@ -22,14 +22,17 @@ const PtxType *ptx_type_named(const char *name)
     return NULL;
 }
 
+// Each block is a cluster of its own.
 bool ptx_space_named(const char *name, Space *space)
 {
     static const struct {
         const char *name;
         Space space;
-    } spaces[] = {{"global", SPACE_GLOBAL},      {"const", SPACE_GLOBAL},       {"shared", SPACE_SHARED},
-                  {"shared::cta", SPACE_SHARED}, {"local", SPACE_LOCAL},        {"param", SPACE_PARAM},
-                  {"param::func", SPACE_PARAM},  {"param::entry", SPACE_PARAM}, {"reg", SPACE_REGISTER}};
+    } spaces[] = {
+        {"global", SPACE_GLOBAL},      {"const", SPACE_GLOBAL},           {"shared", SPACE_SHARED},
+        {"shared::cta", SPACE_SHARED}, {"shared::cluster", SPACE_SHARED}, {"local", SPACE_LOCAL},
+        {"param", SPACE_PARAM},        {"param::func", SPACE_PARAM},      {"param::entry", SPACE_PARAM},
+        {"reg", SPACE_REGISTER}};
     for (size_t i = 0; i < G_N_ELEMENTS(spaces); i++) {
         if (g_str_equal(spaces[i].name, name)) {
             *space = spaces[i].space;

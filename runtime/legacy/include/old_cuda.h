@@ -1,20 +1,6 @@
 // Stand-ins for what the toolkit has dropped. NVRTC, g++ and nvcc each read this before a source that needs
 // a part of it.
 
-#if defined(WARPBOX_OLD_WARP_CALLS) && defined(__CUDACC__)
-// Variadic, so that any overload of the source's own is preferred.
-#define WARPBOX_SHUFFLE(name, Lane) \
-    template <class T, class... Width> __device__ __forceinline__ auto warpbox_##name(T value, Lane lane, Width... width) \
-        -> decltype(__##name##_sync(0u, value, lane)) { return __##name##_sync(__activemask(), value, lane, width...); }
-WARPBOX_SHUFFLE(shfl, int)
-WARPBOX_SHUFFLE(shfl_up, unsigned)
-WARPBOX_SHUFFLE(shfl_down, unsigned)
-WARPBOX_SHUFFLE(shfl_xor, int)
-template <class...> __device__ __forceinline__ unsigned warpbox_ballot(int vote) { return __ballot_sync(__activemask(), vote); }
-template <class...> __device__ __forceinline__ int warpbox_any(int vote) { return __any_sync(__activemask(), vote); }
-template <class...> __device__ __forceinline__ int warpbox_all(int vote) { return __all_sync(__activemask(), vote); }
-#endif
-
 #if defined(WARPBOX_OLD_FIELDS) && !defined(__CUDACC_RTC__) && CUDART_VERSION >= 13000
 extern "C" int warpbox_attribute(int attribute);
 struct warpbox_properties : cudaDeviceProp {
@@ -63,8 +49,8 @@ template <class T, int Dimensions = 1, int Mode = cudaReadModeElementType> struc
     cudaTextureAddressMode addressMode[3] = {cudaAddressModeClamp, cudaAddressModeClamp, cudaAddressModeClamp};
     cudaChannelFormatDesc channelDesc = {};
 };
-#define WARPBOX_TEXTURE template <class T, int D, int M>
-#define WARPBOX_REFERENCE const warpbox_texture<T, D, M> &reference
+#define WARPBOX_TEXTURE template <class T, int D_, int M_>
+#define WARPBOX_REFERENCE const warpbox_texture<T, D_, M_> &reference
 
 #ifdef __CUDACC__
 template <class T, int Mode> struct warpbox_texel { typedef T type; };
@@ -75,7 +61,7 @@ template <class T> struct warpbox_texel<T, cudaReadModeNormalizedFloat> { typede
     template <> struct warpbox_texel<short##n, cudaReadModeNormalizedFloat> { typedef float##n type; }; \
     template <> struct warpbox_texel<ushort##n, cudaReadModeNormalizedFloat> { typedef float##n type; };
 WARPBOX_AS_FLOATS(1) WARPBOX_AS_FLOATS(2) WARPBOX_AS_FLOATS(4)
-#define WARPBOX_TEXEL typename warpbox_texel<T, M>::type
+#define WARPBOX_TEXEL typename warpbox_texel<T, M_>::type
 WARPBOX_TEXTURE __device__ WARPBOX_TEXEL tex1Dfetch(WARPBOX_REFERENCE, int x) { return tex1Dfetch<WARPBOX_TEXEL>(reference.object, x); }
 WARPBOX_TEXTURE __device__ WARPBOX_TEXEL tex1D(WARPBOX_REFERENCE, float x) { return tex1D<WARPBOX_TEXEL>(reference.object, x); }
 WARPBOX_TEXTURE __device__ WARPBOX_TEXEL tex2D(WARPBOX_REFERENCE, float x, float y) { return tex2D<WARPBOX_TEXEL>(reference.object, x, y); }
@@ -92,7 +78,7 @@ WARPBOX_TEXTURE cudaError_t warpbox_bind(WARPBOX_REFERENCE, const cudaResourceDe
         sampling.addressMode[i] = reference.addressMode[i];
     sampling.filterMode = is_linear ? cudaFilterModePoint : reference.filterMode;
     sampling.normalizedCoords = !is_linear && reference.normalized;
-    sampling.readMode = (cudaTextureReadMode)M;
+    sampling.readMode = (cudaTextureReadMode)M_;
     sampling.sRGB = reference.sRGB;
     cudaTextureObject_t object, before = reference.object;
     cudaError_t status = cudaCreateTextureObject(&object, &resource, &sampling, 0);
@@ -133,15 +119,15 @@ WARPBOX_TEXTURE cudaError_t cudaBindTexture2D(size_t *offset, WARPBOX_REFERENCE,
 { return cudaBindTexture2D(offset, reference, address, cudaCreateChannelDesc<T>(), width, height, pitch); }
 
 // The C forms.
-WARPBOX_TEXTURE cudaError_t cudaBindTexture(size_t *offset, const warpbox_texture<T, D, M> *reference, const void *address, const cudaChannelFormatDesc *format, size_t bytes = UINT_MAX)
+WARPBOX_TEXTURE cudaError_t cudaBindTexture(size_t *offset, const warpbox_texture<T, D_, M_> *reference, const void *address, const cudaChannelFormatDesc *format, size_t bytes = UINT_MAX)
 { return cudaBindTexture(offset, *reference, address, format->x ? *format : cudaCreateChannelDesc<T>(), bytes); }
-WARPBOX_TEXTURE cudaError_t cudaBindTexture2D(size_t *offset, const warpbox_texture<T, D, M> *reference, const void *address, const cudaChannelFormatDesc *format, size_t width, size_t height, size_t pitch)
+WARPBOX_TEXTURE cudaError_t cudaBindTexture2D(size_t *offset, const warpbox_texture<T, D_, M_> *reference, const void *address, const cudaChannelFormatDesc *format, size_t width, size_t height, size_t pitch)
 { return cudaBindTexture2D(offset, *reference, address, format->x ? *format : cudaCreateChannelDesc<T>(), width, height, pitch); }
-WARPBOX_TEXTURE cudaError_t cudaBindTextureToArray(const warpbox_texture<T, D, M> *reference, cudaArray_const_t array, const cudaChannelFormatDesc *)
+WARPBOX_TEXTURE cudaError_t cudaBindTextureToArray(const warpbox_texture<T, D_, M_> *reference, cudaArray_const_t array, const cudaChannelFormatDesc *)
 { return cudaBindTextureToArray(*reference, array); }
 
 // Programs unbind while their kernels still run, so the object lasts until the next binding.
-WARPBOX_TEXTURE cudaError_t cudaUnbindTexture(const warpbox_texture<T, D, M> &) { return cudaSuccess; }
-WARPBOX_TEXTURE cudaError_t cudaUnbindTexture(const warpbox_texture<T, D, M> *) { return cudaSuccess; }
+WARPBOX_TEXTURE cudaError_t cudaUnbindTexture(const warpbox_texture<T, D_, M_> &) { return cudaSuccess; }
+WARPBOX_TEXTURE cudaError_t cudaUnbindTexture(const warpbox_texture<T, D_, M_> *) { return cudaSuccess; }
 #endif
 #endif

@@ -9,7 +9,7 @@
 #include "tests/bench/cpu/oclgrind.h"
 #include "tests/cpu/rig.h"
 
-enum { RUNS = 9, BLOCK = 256 };
+enum { RUNS = 9, LEAST_MILLISECONDS = 400, BLOCK = 256 };
 
 typedef struct {
     const char *kernel;
@@ -54,8 +54,9 @@ static double time_device(Rig *rig, const Workload *workload)
 {
     Address from = rig_buffer(rig, "in", ELEMENTS, sizeof(float), in);
     Address to = rig_buffer(rig, "out", ELEMENTS, sizeof(float), NULL);
-    double least = INFINITY;
-    for (int run = 0; run < RUNS; run++) {
+    // A short kernel runs for long enough to outlast whatever else may briefly take a core.
+    double least = INFINITY, until = real_time() + LEAST_MILLISECONDS;
+    for (int run = 0; run < RUNS || real_time() < until; run++) {
         assert_success(rig->device->fill(rig->device, to, 0, 1, sizeof wanted, NULL));
         double start = real_time();
         assert_success(RUN(rig, workload->kernel, workload->shape, &from, &to, (void *)&workload->n));

@@ -22,7 +22,11 @@
 namespace cg = cooperative_groups;
 
 __global__ void cub_blocks(const int *x, int *y, int n) {
+#if CUB_VERSION >= 200300
   using Load = cub::BlockLoad<int, 128, 4, cub::BLOCK_LOAD_WARP_TRANSPOSE>;
+#else // NVRTC cannot compile an older BlockLoad
+  using Load = cub::BlockExchange<int, 128, 4>;
+#endif
   using Sort = cub::BlockRadixSort<int, 128, 4>;
   using Scan = cub::BlockScan<int, 128>;
   using Reduce = cub::BlockReduce<int, 128, cub::BLOCK_REDUCE_RAKING>;
@@ -33,7 +37,12 @@ __global__ void cub_blocks(const int *x, int *y, int n) {
     Reduce::TempStorage reduce;
   } room;
   int items[4], first = blockIdx.x * 512;
+#if CUB_VERSION >= 200300
   Load(room.load).Load(x + first, items, n - first, 0);
+#else
+  for (int k = 0, at = first + threadIdx.x; k < 4; k++, at += 128) items[k] = at < n ? x[at] : 0;
+  Load(room.load).StripedToBlocked(items, items);
+#endif
   __syncthreads();
   Sort(room.sort).Sort(items);
   __syncthreads();

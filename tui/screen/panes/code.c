@@ -17,7 +17,7 @@ static bool is_listed(const App *app, ListedSource which, const char *source)
     request.arch = app->runs->device->arch;
     request.wants_ptx = true;
     request.wants_sass = app->tab == PANE_SASS;
-    return request.arch && listings_want(app->listings, which, &request);
+    return request.arch && listings_want(app->listings, app->runs->client, which, &request);
 }
 
 static const GPtrArray *code_in(const App *app, ListedSource which)
@@ -33,8 +33,7 @@ static void describe_lack(const App *app, Sheet *sheet)
     if (answer && !app->listings->asked)
         EACH (Finding, finding, answer->findings)
             why = g_str_equal(finding->kind, "missing") ? finding->message : why;
-    sheet_row(sheet, 0);
-    sheet_prose(sheet, STYLE_FAINT, 0, why);
+    sheet_paragraph(sheet, STYLE_FAINT, "%s", why);
 }
 
 static void describe_code(const App *app, Sheet *sheet)

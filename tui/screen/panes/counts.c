@@ -12,16 +12,6 @@
 
 enum { MOST_LAUNCHES_SHOWN = 64 };
 
-G_GNUC_PRINTF(3, 4) static void say(Sheet *sheet, Style style, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    sheet_row(sheet, 0);
-    sheet_prose(sheet, style, 0, text);
-}
-
 static bool is_counting(const App *app)
 {
     return app->runs->newest && coverage_is(&app->runs->newest->counted, COVERAGE_PENDING);
@@ -31,18 +21,18 @@ static void describe_absence(const App *app, Sheet *sheet)
 {
     const Report *counts = app->runs->counts, *report = app->runs->findings;
     if (is_counting(app))
-        say(sheet, STYLE_FAINT, "Counting…");
+        sheet_paragraph(sheet, STYLE_FAINT, "Counting…");
     else if (app->runs->slow)
-        say(sheet, STYLE_FAINT, "Kernels are counted once the run has ended.");
+        sheet_paragraph(sheet, STYLE_FAINT, "Kernels are counted once the run has ended.");
     else if (counts && counts->counted.reason)
-        say(sheet, STYLE_WARNING, "Nothing was counted: %s.", counts->counted.reason);
+        sheet_paragraph(sheet, STYLE_WARNING, "Nothing was counted: %s.", counts->counted.reason);
     else if (counts)
-        say(sheet, STYLE_FAINT, "No kernel ran.");
+        sheet_paragraph(sheet, STYLE_FAINT, "No kernel ran.");
     else if (report && report->is_program)
-        say(sheet, STYLE_PLAIN, "%s runs the program on the CPU device, and counts its kernels.",
-            action_key(check_now).text);
+        sheet_paragraph(sheet, STYLE_PLAIN, "%s runs the program on the CPU device, and counts its kernels.",
+                        action_key(check_now).text);
     else
-        say(sheet, STYLE_FAINT, "Kernels are counted once they have run.");
+        sheet_paragraph(sheet, STYLE_FAINT, "Kernels are counted once they have run.");
 }
 
 static void annotate_with(const App *app, const Report *report, bool is_awaited, Row *title)
@@ -97,6 +87,9 @@ static void draw_counters(App *app, PaneId id, Area area)
 static void show_in_warp(App *app)
 {
     const LineCounts *line = list_selected_item(app, PANE_COUNTERS);
+    // From the heading, the line that is told of first.
+    EACH (Row, row, app->views[PANE_COUNTERS].sheet->rows)
+        line = line ? line : row->item;
     if (line) {
         EACH (LaunchCounts, launch, app->runs->counts->counters)
             if (line_counts_find(launch, line->line) == line)
@@ -126,14 +119,16 @@ static void describe_missing_step(const App *app, Sheet *sheet, const WarpTrace 
 {
     int line = editor_line(app_source(app)) + 1;
     if (!trace->step_count)
-        say(sheet, STYLE_WARNING, "Counting ended before this block began.");
+        sheet_paragraph(sheet, STYLE_WARNING, "Counting ended before this block began.");
     else if (!line_counts_find(counts_at_cursor(app), line))
-        say(sheet, STYLE_FAINT,
-            "No instruction ran for line %d. The optimiser may have merged it into another.", line);
+        sheet_paragraph(sheet, STYLE_FAINT,
+                        "No instruction ran for line %d. The optimiser may have merged it into another.",
+                        line);
     else if (trace->is_whole && trace->steps->len < TRACE_MOST_STEPS)
-        say(sheet, STYLE_PLAIN, "This warp skips line %d: none of its lanes comes here.", line);
+        sheet_paragraph(sheet, STYLE_PLAIN, "This warp skips line %d: none of its lanes comes here.", line);
     else
-        say(sheet, STYLE_WARNING, "The trace ends before this warp comes to line %d, if it does.", line);
+        sheet_paragraph(sheet, STYLE_WARNING, "The trace ends before this warp comes to line %d, if it does.",
+                        line);
 }
 
 static void describe_warp_pane(const App *app, Sheet *sheet, int height)
@@ -154,15 +149,16 @@ static void describe_warp_pane(const App *app, Sheet *sheet, int height)
     } else if (!counts_at_cursor(app)) {
         describe_absence(app, sheet);
     } else if (!place.tracing || runs_awaits_trace(app->runs)) {
-        say(sheet, STYLE_FAINT,
-            runs_awaits_trace(app->runs) ? "Following a warp…" : "Run it again to follow a warp.");
+        sheet_paragraph(sheet, STYLE_FAINT,
+                        runs_awaits_trace(app->runs) ? "Following a warp…"
+                                                     : "Run it again to follow a warp.");
     } else if (place.tracing->problem) {
-        say(sheet, STYLE_WARNING, "No warp could be followed: %s.", place.tracing->problem);
+        sheet_paragraph(sheet, STYLE_WARNING, "No warp could be followed: %s.", place.tracing->problem);
     } else if (place.tracing->traces->len == TRACED_LAUNCH_LINES) {
-        say(sheet, STYLE_WARNING, "A warp is followed only in the first %d launch lines.",
-            TRACED_LAUNCH_LINES);
+        sheet_paragraph(sheet, STYLE_WARNING, "A warp is followed only in the first %d launch lines.",
+                        TRACED_LAUNCH_LINES);
     } else {
-        say(sheet, STYLE_WARNING, "Time ran out before this launch.");
+        sheet_paragraph(sheet, STYLE_WARNING, "Time ran out before this launch.");
     }
 }
 

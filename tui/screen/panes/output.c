@@ -1,5 +1,5 @@
 // All that a run printed, a page for each stream. View.top is a byte offset, so the cost follows the screen
-// and not the output.
+// and not the output. View.selected is whether it stays at the end as more comes.
 #include "runtime/report/wording.h"
 #include "tui/screen/frame.h"
 #include "tui/screen/panes/pane.h"
@@ -68,7 +68,8 @@ static void draw_output(App *app, PaneId id, Area whole)
         return;
     }
     View *view = &app->views[id];
-    view->top = MIN(view->top, (int64_t)rows_back(output, output->len, area.height, area.width));
+    int64_t last_page = (int64_t)rows_back(output, output->len, area.height, area.width);
+    view->top = view->selected ? last_page : MIN(view->top, last_page);
     size_t offset = view->top;
     for (int y = 0; y < area.height; y++) {
         g_autoptr(Row) row = row_new();
@@ -86,6 +87,8 @@ static void scroll_output(App *app, PaneId id, int rows)
         return;
     int width = pane_text_area((Area){.width = terminal_area().width - 2}).width;
     size_t top = MIN((size_t)app->views[id].top, output->len);
+    if (rows < 0 || rows >= WHOLE_WAY)
+        app->views[id].selected = rows > 0;
     if (ABS(rows) >= WHOLE_WAY)
         top = rows < 0 ? 0 : output->len;
     else if (rows < 0)

@@ -230,11 +230,13 @@ static void ask_if_new(App *app, const BufferInfo *buffer, Area area)
     Picture wanted = {buffer->name, viewer->kind, viewer->part,
                       .width = CLAMP(area.width - (has_axis ? AXIS_WIDTH : 0), 1, MAX_PICTURE_SIDE),
                       .height = MIN(2 * area.height, MAX_PICTURE_SIDE)};
-    g_autoptr(GArray) none = wanted.numbers = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(double));
+    wanted.numbers = none;
     frame_view(viewer, buffer, &wanted);
     viewer->generation = app->runs->busy ? viewer->generation : app->runs->generation;
     g_autoptr(Message) question = message_new("picture", viewer->generation, &picture_type, &wanted);
-    g_autofree char *key = json_dumps(question->body, JSON_COMPACT);
+    g_autofree char *view = g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, question->data);
+    g_autofree char *key = g_strdup_printf("%" G_GINT64_FORMAT " %s", question->id, view);
     if (g_strcmp0(key, viewer->asked) == 0)
         return;
     g_free(viewer->asked);

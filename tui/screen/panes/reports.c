@@ -18,12 +18,6 @@ enum {
 
 static const Hint scrolling_hints[] = {{"↑↓", "scroll"}, {"z", "zoom"}, {"Esc", "back"}, {0}};
 
-static void say(Sheet *sheet, Style style, const char *text)
-{
-    sheet_row(sheet, 0);
-    sheet_prose(sheet, style, 0, text);
-}
-
 static void annotate_limits(const App *app, Row *title)
 {
     const Limits *limits = launch_limits(app);
@@ -40,7 +34,7 @@ static void describe_limits_pane(const App *app, Sheet *sheet)
     const Limits *chosen = launch_limits(app);
     if (!chosen) {
         if (app->runs->findings)
-            say(sheet, STYLE_FAINT, "No kernel has compiled yet.");
+            sheet_paragraph(sheet, STYLE_FAINT, "No kernel has compiled yet.");
     } else if (app->layout.panes[PANE_LIMITS].height == 1) {
         describe_limits_in_a_row(sheet, report, chosen);
     } else {
@@ -80,21 +74,13 @@ static void describe_output_start(Sheet *sheet, const Report *report, const GStr
     sheet->item = NULL;
 }
 
-static void say_how_a_program_runs(Sheet *sheet)
-{
-    g_autofree char *text = g_strdup_printf(
-        "%s runs this program. Its host code runs with your rights, so editing never starts it.",
-        action_key(run_now).text);
-    say(sheet, STYLE_PLAIN, text);
-}
-
 static void describe_results_pane(const App *app, Sheet *sheet)
 {
     const Report *report = app->runs->results;
     if (has_repair(app)) {
         describe_repair(app, sheet);
     } else if (has_offer(app) && report != app->runs->findings) {
-        say(sheet, STYLE_PLAIN, "A plan to run it:");
+        sheet_paragraph(sheet, STYLE_PLAIN, "A plan to run it:");
         for (const char *line = app->runs->findings->offer; *line; line += strspn(line, "\n")) {
             g_autofree char *text = g_strndup(line, strcspn(line, "\n"));
             sheet_row(sheet, 0);
@@ -111,12 +97,15 @@ static void describe_results_pane(const App *app, Sheet *sheet)
         }
         describe_buffers(sheet, report);
         if (!sheet->rows->len)
-            say(sheet, STYLE_FAINT, "The run left no buffers and printed nothing.");
+            sheet_paragraph(sheet, STYLE_FAINT, "The run left no buffers and printed nothing.");
     } else if (app->runs->findings && app->runs->findings->is_program && !app->runs->findings->ran) {
-        say_how_a_program_runs(sheet);
+        sheet_paragraph(
+            sheet, STYLE_PLAIN,
+            "%s runs this program. Its host code runs with your rights, so editing never starts it.",
+            action_key(run_now).text);
     } else if (app->runs->findings) {
-        say(sheet, STYLE_FAINT,
-            app->runs->findings->ran && app->runs->busy ? "Running…" : "Nothing has run yet.");
+        sheet_paragraph(sheet, STYLE_FAINT,
+                        app->runs->findings->ran && app->runs->busy ? "Running…" : "Nothing has run yet.");
     }
 }
 
@@ -166,14 +155,14 @@ static void describe_errors_pane(const App *app, Sheet *sheet)
     if (report->program_status)
         describe_exit(sheet, report);
     if (!sheet->rows->len && report->check.state && !report->is_check)
-        say(sheet, STYLE_PLAIN, "It ran with no errors.");
+        sheet_paragraph(sheet, STYLE_PLAIN, "It ran with no errors.");
     describe_coverage(sheet, report);
     if (sheet->rows->len)
         return;
     if (report->stage != STAGE_DONE)
-        say(sheet, STYLE_FAINT, "None so far.");
+        sheet_paragraph(sheet, STYLE_FAINT, "None so far.");
     else
-        say(sheet, STYLE_GOOD, report->ran ? "✓ It ran with no errors." : "✓ It compiles.");
+        sheet_paragraph(sheet, STYLE_GOOD, report->ran ? "✓ It ran with no errors." : "✓ It compiles.");
 }
 
 static void go_to_finding(App *app)
@@ -203,11 +192,11 @@ static void annotate_timings(const App *app, Row *title)
 static void describe_timings_pane(const App *app, Sheet *sheet)
 {
     if (app->runs->results && app->runs->results->is_check)
-        say(sheet, STYLE_FAINT, "A check is not timed.");
+        sheet_paragraph(sheet, STYLE_FAINT, "A check is not timed.");
     else if (app->runs->results)
         describe_compared_timings(app, sheet);
     if (!sheet->rows->len && app->runs->findings && app->runs->findings->stage == STAGE_DONE)
-        say(sheet, STYLE_FAINT, "Nothing was timed.");
+        sheet_paragraph(sheet, STYLE_FAINT, "Nothing was timed.");
 }
 
 const Pane timings_pane = {"Timings", scrolling_hints, annotate_timings, LIST_PANE,

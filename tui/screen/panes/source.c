@@ -8,16 +8,20 @@
 #include "tui/view/counters.h"
 #include "tui/view/describe.h"
 
-// Brackets are matched this many bytes beyond what shows.
-enum { BRACKET_REACH = 4096, SIDE_MARGIN = 6 };
+enum {
+    BRACKET_REACH = 1 << 14, // in bytes, which is more than a screenful
+    SPANS_AHEAD = 2048, // bytes are coloured this many at a time, as a line may be far wider than the pane
+    SIDE_MARGIN = 6,
+};
 
 typedef struct {
     const App *app;
     const Editor *editor;
-    const GArray *spans;
-    guint span; // the first that is not yet passed
+    GArray *spans;
+    size_t spans_end; // the offset up to which they hold
+    guint span;       // the first that is not yet passed
     size_t bracket, partner;
-    int last_column;
+    int first_column, last_column;
     int stepped_on; // the line that the Warp pane shows, or 0
 } Painter;
 
@@ -55,6 +59,13 @@ static bool is_set_aside(const Report *report, int line)
 
 static const Span *span_at(Painter *painter, size_t offset)
 {
+    if (offset >= painter->spans_end) {
+        g_clear_pointer(&painter->spans, g_array_unref);
+        painter->spans_end = offset + SPANS_AHEAD;
+        painter->spans =
+            syntax_spans(painter->editor->syntax, painter->editor->text, offset, painter->spans_end);
+        painter->span = 0;
+    }
     const Span *spans = (const Span *)painter->spans->data;
     while (painter->span < painter->spans->len && spans[painter->span].to <= offset)
         painter->span++;
@@ -62,15 +73,18 @@ static const Span *span_at(Painter *painter, size_t offset)
                                                                                       : NULL;
 }
 
-static Row *line_row(Painter *painter, int line, const Finding *finding)
+// The row has no glyphs for the columns before `*start`, which are out of view, but its width counts them.
+static Row *line_row(Painter *painter, int line, const Finding *finding, int *start)
 {
     const Editor *editor = painter->editor;
-    const char *bytes = text_bytes(editor->text), *at = bytes + text_line_start(editor->text, line);
+    const char *bytes = text_bytes(editor->text);
+    const char *at = bytes + editor_offset_in_view(editor, line, painter->first_column, start);
     const char *end = bytes + text_line_end(editor->text, line);
     size_t blamed =
         finding && finding->column ? editor_offset_of_place(editor, line + 1, finding->column) : G_MAXSIZE;
     bool set_aside = is_set_aside(painter->app->runs->findings, line + 1);
     Row *row = row_new();
+    row->width = *start;
     while (at < end && row->width <= painter->last_column) {
         size_t offset = at - bytes;
         const Span *span = span_at(painter, offset);
@@ -103,12 +117,12 @@ static void add_mark(Row *margin, const Finding *finding, bool is_stepped_on, bo
 static void draw_line(Painter *painter, Area area, int y, const View *view)
 {
     const App *app = painter->app;
-    int line = (int)view->top + y, gutter = gutter_width(app);
+    int line = (int)view->top + y, gutter = gutter_width(app), start;
     const Finding *finding = gravest_finding_on(app->runs->findings, line + 1);
     const LaunchCounts *launch = counts_are_current(app) ? counts_near(app, line + 1) : NULL;
     const LineCounts *counts = launch ? line_counts_find(launch, line + 1) : NULL;
     Words waste = counts ? waste_label(launch, counts) : (Words){0};
-    g_autoptr(Row) margin = row_new(), row = line_row(painter, line, finding), more = row_new();
+    g_autoptr(Row) margin = row_new(), row = line_row(painter, line, finding, &start), more = row_new();
     if (counts_width(app))
         row_add_gutter_counts(margin, launch, counts, y == 0);
     add_mark(margin, finding, line + 1 == painter->stepped_on, *waste.text);
@@ -122,7 +136,8 @@ static void draw_line(Painter *painter, Area area, int y, const View *view)
     }
     row_add(margin, STYLE_ACCENT, view->left && row->width ? "‹" : " ");
     terminal_draw(area, y, margin, 0);
-    terminal_draw((Area){area.x + gutter, area.y, area.width - gutter, area.height}, y, row, view->left);
+    terminal_draw((Area){area.x + gutter, area.y, area.width - gutter, area.height}, y, row,
+                  view->left - start);
     if (row->width > painter->last_column) {
         row_add(more, STYLE_ACCENT, "›");
         terminal_draw((Area){area.x + area.width, area.y, 1, area.height}, y, more, 0);
@@ -153,7 +168,7 @@ static void draw_source(App *app, PaneId id, Area area)
         lines = text_line_count(editor->text);
     editor->page_lines = MAX(area.height - 1, 1);
     reveal_cursor(view, editor, width, area.height);
-    // The Warp pane begins at a kernel's first access, wherever the cursor is.
+    // The Warp pane begins at a kernel's first access or split, wherever the cursor is.
     int stepped_on = warp_line(app);
     if (app->focus == PANE_WARP && stepped_on &&
         (stepped_on <= view->top || stepped_on > view->top + area.height))
@@ -161,14 +176,14 @@ static void draw_source(App *app, PaneId id, Area area)
     view->top = MAX(MIN(view->top, lines - area.height), 0);
 
     int top = (int)view->top;
-    size_t from = text_line_start(editor->text, top), to = text_line_start(editor->text, top + area.height);
-    g_autoptr(GArray) spans =
-        syntax_spans(editor->syntax, editor->text, from - MIN(from, BRACKET_REACH), to + BRACKET_REACH);
-    Painter painter = {app, editor, spans, 0, G_MAXSIZE, G_MAXSIZE, view->left + width, stepped_on};
-    if (app->focus == id)
-        spans_find_pair(spans, editor->cursor, &painter.bracket, &painter.partner);
+    Painter painter = {app, editor, .first_column = view->left, .last_column = view->left + width,
+                       .stepped_on = stepped_on};
+    if (app->focus != id || !syntax_find_pair(editor->syntax, editor->text, editor->cursor, BRACKET_REACH,
+                                              &painter.bracket, &painter.partner))
+        painter.bracket = painter.partner = G_MAXSIZE;
     for (int y = 0; y < MIN(area.height, lines - top); y++)
         draw_line(&painter, area, y, view);
+    g_clear_pointer(&painter.spans, g_array_unref);
     frame_draw_more(area, top > 0, top + area.height < lines);
 
     int x = area.x + gutter + editor_column(editor) - view->left, y = area.y + editor_line(editor) - top;
@@ -180,6 +195,10 @@ static void annotate_source(const App *app, Row *title)
 {
     row_add(title, STYLE_FAINT, " %d:%d ", editor_line(app_source(app)) + 1,
             editor_column(app_source(app)) + 1);
+    if (app->document->recovery_failed)
+        row_add(title, STYLE_ERROR, "no recovery copy ");
+    if (app->document->is_read_only)
+        row_add(title, STYLE_WARNING, "read-only ");
     if (app->document->differs_on_disk)
         row_add(title, STYLE_WARNING, "differs on disk: %s reloads ", action_key(reload_file).text);
 }

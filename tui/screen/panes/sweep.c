@@ -7,11 +7,9 @@ static void describe_sweep_pane(const App *app, Sheet *sheet)
 {
     const Report *report = app->runs->sweep;
     if (!report) {
-        g_autofree char *advice = g_strdup_printf(
-            "%s times the launch at many block sizes, grids, lets, macros or register limits.",
-            action_key(ask_sweep).text);
-        sheet_row(sheet, 0);
-        sheet_prose(sheet, STYLE_FAINT, 0, advice);
+        sheet_paragraph(sheet, STYLE_FAINT,
+                        "%s times the launch at many block sizes, grids, lets, macros or register limits.",
+                        action_key(ask_sweep).text);
         return;
     }
     describe_sweep(sheet, report);

@@ -1,4 +1,4 @@
-// The old forms that the splitter must see in today's spelling.
+// Forms that the splitter and NVRTC must see in another spelling, most of them old.
 #include "runtime/legacy/legacy.h"
 
 typedef struct {
@@ -75,6 +75,9 @@ char *legacy_rewrite(const char *text, const Token *tokens, GPtrArray *notes)
             unquote(&rewriter, tokens, symbol);
         } else if (token->text < rewriter.copied_to) {
             continue;
+        } else if (token > tokens && token[-1].starts_directive && token_is_any(token, "elifdef elifndef")) {
+            // g++ follows these, and NVRTC passes over them in a branch that it skips.
+            replace(&rewriter, token, token_is(token, "elifdef") ? "elif defined" : "elif !defined");
         } else if (token_is(token, "texture") && token_is(token + 1, "<") && token[2].kind == TOKEN_NAME &&
                    token_is_any(token + 3, ", > char short int") &&
                    !has_pair(tokens, "struct class using define", "texture")) {

@@ -17,11 +17,6 @@ typedef struct {
     int conditionals;
 } Walk;
 
-static bool begins_other_branch(const Token *hash)
-{
-    return hash->starts_directive && token_is_any(hash + 1, "else elif elifdef elifndef");
-}
-
 // The directive that ends the branch that `hash` begins, or the end of the file.
 static const Token *branch_end(const Token *hash)
 {

@@ -66,6 +66,11 @@ static inline int nesting_change(const Token *hash)
                                   : 0;
 }
 
+static inline bool begins_other_branch(const Token *hash)
+{
+    return hash->starts_directive && token_is_any(hash + 1, "else elif");
+}
+
 char *token_dup(const Token *token);
 
 static inline const char *token_end(const Token *token)

@@ -287,7 +287,7 @@ static GArray *code_tokens(GArray *tokens)
                                                (!token[3].in_directive || token[3].starts_directive)};
             skipping += entered.skipped;
             g_array_append_val(open, entered);
-        } else if (token->starts_directive && inner && token_is_any(token + 1, "else elif endif")) {
+        } else if (inner && (begins_other_branch(token) || nesting_change(token) < 0)) {
             skipping -= inner->skipped;
             inner->skipped = !token_is(token + 1, "endif") && braces != inner->braces;
             skipping += inner->skipped;

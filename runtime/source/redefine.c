@@ -21,7 +21,7 @@ static void add_always_defined(const SourceFile *file, GHashTable *visited, GHas
             doubts += doubts || !is_guard(hash);
         else if (doubts)
             doubts += nesting_change(hash);
-        else if (token_is_any(hash + 1, "else elif"))
+        else if (begins_other_branch(hash))
             doubts = 1;
         else if (is_define(hash))
             names_add(names, hash + 2, hash + 3);

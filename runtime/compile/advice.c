@@ -4,6 +4,7 @@
 #include "runtime/compile/symbols.h"
 #include "runtime/report/report.h"
 #include "runtime/report/wording.h"
+#include "runtime/source/predefined.h"
 #include "runtime/source/signature.h"
 #include "runtime/source/spelling.h"
 
@@ -76,12 +77,30 @@ static void explain_assembler(Finding *finding, const Unit *unit)
         replace_text(finding, symbol, name);
 }
 
+void advise_on_character(Finding *finding, const SourceFile *file, int line)
+{
+    if (!g_str_equal(finding->message, "unrecognized token"))
+        return;
+    const Token *token = (Token *)file->outline->tokens->data;
+    while (token->kind != TOKEN_END && (token->line != line || token->kind != TOKEN_STRAY))
+        token++;
+    gunichar character = g_utf8_get_char_validated(token->text, token->length);
+    if (character < 0x80 || !g_unichar_validate(character))
+        return;
+    // By its number too, as many look just like an ASCII one, or like nothing.
+    reword(finding,
+           "`%.*s` (U+%04X) is not ASCII, and outside comments and literals NVRTC takes nothing else. %s",
+           token->length, token->text, character,
+           g_unichar_isalpha(character) ? "Spell the name with plain letters." : "Retype or remove it.");
+}
+
 void advise_on_source(Finding *finding, const DiagnosticScene *scene)
 {
     g_autofree char *undefined = captured(finding, "(?:identifier|has no member) \"(\\w+)\"");
     g_autofree char *header = captured(
         finding, "(?|(?:cannot|could not) open source file \"([^\"]+)\"|(\\S+): No such file or directory)");
     g_autofree char *target = captured(finding, "requires \\.target (sm_\\w+)");
+    g_autofree char *redefined = captured(finding, "redefinition of macro \"(\\w+)\"");
     if (undefined && explain_host_name(finding, scene->unit, undefined))
         return;
     if (strstr(finding->message, "device_synchronize.cuh, line") ||
@@ -96,6 +115,9 @@ void advise_on_source(Finding *finding, const DiagnosticScene *scene)
     else if (strstr(finding->message, "device-side kernel launch"))
         reword(finding, "A kernel launches another here, and warpbox has no dynamic parallelism. Build it "
                         "with nvcc -rdc=true, or launch from the host.");
+    else if (redefined && is_predefined(redefined))
+        reword(finding, "`%s` is a macro already, as under nvcc. Rename yours, or #undef it first.",
+               redefined);
     else if (target)
         reword(finding, "%s. Choose a newer GPU with `--arch %s`.", finding->message, target);
     else if (!finding->line)

@@ -3,6 +3,8 @@
 
 #include "runtime/compile/diagnostics.h"
 
+// Names the character, if the compiler refused one on that line of that file.
+void advise_on_character(Finding *finding, const SourceFile *file, int line);
 void advise_on_source(Finding *finding, const DiagnosticScene *scene);
 // `step` is NULL where the message is about no plan line.
 void advise_on_plan(Finding *finding, const Step *step, const DiagnosticScene *scene);

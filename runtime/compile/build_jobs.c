@@ -4,6 +4,7 @@
 #include "runtime/results/poison.h"
 #include "runtime/source/device_headers.h"
 #include "runtime/source/device_text.h"
+#include "runtime/source/predefined.h"
 #include "runtime/source/reach.h"
 
 #define BUILT_INS                                                                               \
@@ -28,13 +29,15 @@ static CompileJob *job_new(const Build *build, GStrvBuilder *options)
     g_autofree char *large_headers = device_prelude(build->unit, build->overridden);
     job->name = g_strdup(build->source_name);
     g_autofree char *standard = device_standard_includes(build->unit);
-    job->prelude = g_strconcat(BUILT_INS, build->unit->legacy_prelude, standard, large_headers, NULL);
+    g_autofree char *predefined = predefined_macros(build->unit);
+    job->prelude =
+        g_strconcat(BUILT_INS, predefined, build->unit->legacy_prelude, standard, large_headers, NULL);
     job->precompile = large_headers && !build->request->once && !build->unit->has_unseen_includes;
     g_autofree char *target = g_strconcat("--gpu-architecture=", build->arch, NULL);
     g_strv_builder_add(options, target);
     // nvcc has the type without being asked.
     if ((unit_mentions(build->unit, "__int128") || unit_mentions(build->unit, "__int128_t") ||
-         unit_mentions(build->unit, "__uint128_t")) &&
+         unit_mentions(build->unit, "__uint128_t") || unit_mentions(build->unit, "__SIZEOF_INT128__")) &&
         !g_ptr_array_find_with_equal_func(build->options.language, "--device-int128", g_str_equal, NULL))
         g_strv_builder_add(options, "--device-int128");
     for (GStrv folder = build->options.include_folders; *folder; folder++)

@@ -73,7 +73,11 @@ static void place_in_source(const Diagnostic *diagnostic, const DiagnosticScene 
         finding->line = is_mapped ? g_array_index(lines, int, diagnostic->line - 1) : diagnostic->line;
         finding->column = diagnostic->column;
         finding_relate(finding, instantiated);
+        advise_on_character(finding, scene->unit->source, finding->line);
     } else if (diagnostic->file) {
+        EACH (SourceFile, file, scene->unit->files)
+            if (g_strcmp0(file->path, diagnostic->file) == 0)
+                advise_on_character(finding, file, diagnostic->line);
         g_autofree char *text = finding->message;
         g_autofree char *header = g_path_get_basename(diagnostic->file);
         finding->line = instantiated ? instantiated : including_line(scene->unit, diagnostic->file);

@@ -148,8 +148,10 @@ static const char *as_on_the_host(const Token *name)
 {
     if (token_is_any(name, "__GNUC__ __GNUG__"))
         return "__WARPBOX_GNUC__";
-    return token_is_any(name, "__NVCC__ __linux__ __linux __unix__ __unix " PROCESSOR_MACROS) ? "__WARPBOX__"
-                                                                                              : NULL;
+    return token_is_any(name,
+                        "__NVCC__ __linux__ __linux __gnu_linux__ __unix__ __unix __ELF__ " PROCESSOR_MACROS)
+               ? "__WARPBOX__"
+               : NULL;
 }
 
 // Headers go to NVRTC from memory, under their real paths.

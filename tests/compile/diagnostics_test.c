@@ -26,6 +26,27 @@ TEST(headers, "/diagnostics/an-error-in-a-header-lands-on-its-include")
     assert_finding(report, "compile", 3, "no header absent.h");
 }
 
+TEST(not_ascii, "/diagnostics/a-character-that-is-not-ascii-is-named")
+{
+    g_autoptr(Report) letter = compile_source("// é\n__global__ void k(int größe) {}\n");
+    const Finding *finding = assert_finding(letter, "compile", 2, "`ö` (U+00F6) is not ASCII");
+    g_assert_cmpint(finding->column, ==, 25);
+    g_assert_true(g_str_has_suffix(finding->message, "plain letters."));
+    write_beside("wide.cuh", "\n__device__ int f() { return 1\uFF1B }\n", -1);
+    g_autoptr(Report) sign = compile_source("#include \"wide.cuh\"\n");
+    assert_finding(sign, "compile", 1, "wide.cuh, line 2: `\uFF1B` (U+FF1B) is not ASCII");
+    g_autoptr(Report) ascii = compile_source("__global__ void k() { @ }\n");
+    assert_finding(ascii, "compile", 1, "unrecognized token");
+}
+
+TEST(redefined, "/diagnostics/a-macro-of-the-hosts-is-not-placed-in-the-source")
+{
+    g_autoptr(Report) report = compile_source(
+        "#define LITTLE_ENDIAN 7\nstatic_assert(LITTLE_ENDIAN == 7);\n__global__ void k() {}\n");
+    assert_finding(report, "compile", 1, "`LITTLE_ENDIAN` is a macro already");
+    g_assert_cmpint(report->exit_status, ==, EXIT_CLEAN);
+}
+
 TEST(assembler, "/diagnostics/the-assembler-speaks-in-the-users-names")
 {
     g_autoptr(Report) shared = compile_source(

@@ -187,6 +187,33 @@ TEST(host_macros, "/split/both-halves-see-the-hosts-macros")
         "printf(\"%d\", (int)sizeof(word)); k<<<1, 1>>>();", "8 8");
 }
 
+TEST(host_numbers, "/split/both-halves-see-the-hosts-byte-order-and-sizes")
+{
+    static const char *const truths[] = {
+        "__BYTE_ORDER__ != __ORDER_BIG_ENDIAN__",
+        "BYTE_ORDER != BIG_ENDIAN && __BYTE_ORDER != __BIG_ENDIAN",
+        "__SIZEOF_POINTER__ == 8 && __WORDSIZE == 64 && _LP64 && __SIZEOF_INT128__ == 16",
+        "__CHAR_BIT__ == 8 && __INT_MAX__ == 2147483647 && defined __GNUC_MINOR__ && __gnu_linux__",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(truths); i++) {
+        g_autofree char *source = g_strdup_printf("#include <cuda/std/limits>\n"
+                                                  "#if %s\n#define V 1\n#else\n#define V 0\n#endif\n"
+                                                  "__global__ void k() { printf(\"%%d\", V); }",
+                                                  truths[i]);
+        assert_splits(source, "printf(\"%d\", V); k<<<1, 1>>>();", "11");
+    }
+    assert_splits("__global__ void k() { printf(\"%g %g\", __FLT_MAX__, __DBL_EPSILON__); }",
+                  "k<<<1, 1>>>();", "3.40282e+38 2.22045e-16");
+}
+
+TEST(elifdef, "/split/both-halves-follow-elifdef-and-elifndef")
+{
+    assert_splits("#define B\n#ifdef A\n#define V 1\n#elifdef B\n#define V 2\n#else\n#define V 3\n#endif\n"
+                  "#if 0\nnot { code\n# elifndef B\n#elifndef A\nvoid host() { printf(\"%d\", V); }\n#endif\n"
+                  "__global__ void k() { printf(\"%d\", V); }",
+                  "host(); k<<<1, 1>>>();", "22");
+}
+
 TEST(installed_library, "/split/an-installed-librarys-header-is-for-the-host")
 {
     write_beside("installed/lib.h", "int host_only();\n#define WIDTH 3\n", -1);

@@ -43,7 +43,9 @@ TEST(redefined, "/diagnostics/a-macro-of-the-hosts-is-not-placed-in-the-source")
 {
     g_autoptr(Report) report = compile_source(
         "#define LITTLE_ENDIAN 7\nstatic_assert(LITTLE_ENDIAN == 7);\n__global__ void k() {}\n");
-    assert_finding(report, "compile", 1, "`LITTLE_ENDIAN` is a macro already");
+    // Before that, the warning is off for the sake of libcu++.
+    if (nvrtc_version(NULL) >= 1208)
+        assert_finding(report, "compile", 1, "`LITTLE_ENDIAN` is a macro already");
     g_assert_cmpint(report->exit_status, ==, EXIT_CLEAN);
 }
 

@@ -100,6 +100,7 @@ void advise_on_source(Finding *finding, const DiagnosticScene *scene)
     g_autofree char *header = captured(
         finding, "(?|(?:cannot|could not) open source file \"([^\"]+)\"|(\\S+): No such file or directory)");
     g_autofree char *target = captured(finding, "requires \\.target (sm_\\w+)");
+    g_autofree char *newest_gcc = captured(finding, "gcc versions later than (\\d+) are not supported");
     g_autofree char *redefined = captured(finding, "redefinition of macro \"(\\w+)\"");
     if (undefined && explain_host_name(finding, scene->unit, undefined))
         return;
@@ -115,6 +116,11 @@ void advise_on_source(Finding *finding, const DiagnosticScene *scene)
     else if (strstr(finding->message, "device-side kernel launch"))
         reword(finding, "A kernel launches another here, and warpbox has no dynamic parallelism. Build it "
                         "with nvcc -rdc=true, or launch from the host.");
+    else if (newest_gcc)
+        reword(finding,
+               "This file needs nvcc, which takes no g++ newer than %s. Name an older one in NVCC_CCBIN, or "
+               "get a newer toolkit.",
+               newest_gcc);
     else if (redefined && is_predefined(redefined))
         reword(finding, "`%s` is a macro already, as under nvcc. Rename yours, or #undef it first.",
                redefined);

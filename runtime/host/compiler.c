@@ -106,6 +106,9 @@ static GStrvBuilder *begin_command(const Work *work)
 {
     GStrvBuilder *command = g_strv_builder_new();
     g_strv_builder_add(command, work->program);
+    // As NVRTC has it, unless an option follows. The default of g++ changes with its version.
+    if (work->job->tool != TOOL_NVCC)
+        g_strv_builder_add(command, "-std=gnu++17");
     g_strv_builder_addv(command, (const char **)work->job->options);
     g_strv_builder_add_many(command, "-I.", "-MD", "-MF", DEPENDENCIES, NULL);
     if (work->job->tool == TOOL_NVCC)

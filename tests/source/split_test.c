@@ -206,6 +206,25 @@ TEST(host_numbers, "/split/both-halves-see-the-hosts-byte-order-and-sizes")
                   "k<<<1, 1>>>();", "3.40282e+38 2.22045e-16");
 }
 
+TEST(dialect, "/split/both-halves-have-one-dialect")
+{
+    assert_splits("__global__ void k() { printf(\" %ld\", __cplusplus); }",
+                  "printf(\"%ld\", __cplusplus); k<<<1, 1>>>();", "201703 201703");
+}
+
+TEST(new_gcc, "/split/a-compiler-too-new-for-nvcc-is-named")
+{
+    g_autofree char *nvcc = host_compiler_path(TOOL_NVCC);
+    if (!nvcc) {
+        g_test_skip("there is no nvcc");
+        return;
+    }
+    g_setenv("NVCC_APPEND_FLAGS", "-Xcompiler -U__GNUC__,-D__GNUC__=99", TRUE);
+    g_autoptr(Report) report =
+        run_source("#include <thrust/device_vector.h>\nint main() { thrust::device_vector<int> v(4); }\n");
+    assert_finding(report, "compile", 1, "Name an older one in NVCC_CCBIN");
+}
+
 TEST(elifdef, "/split/both-halves-follow-elifdef-and-elifndef")
 {
     assert_splits("#define B\n#ifdef A\n#define V 1\n#elifdef B\n#define V 2\n#else\n#define V 3\n#endif\n"

@@ -105,7 +105,7 @@ void advise_on_source(Finding *finding, const DiagnosticScene *scene)
     if (undefined && explain_host_name(finding, scene->unit, undefined))
         return;
     if (strstr(finding->message, "device_synchronize.cuh, line") ||
-        (g_regex_match_simple("\"cub\" has no member \"(Block|Warp)Load\"", finding->message, 0, 0)))
+        g_regex_match_simple("\"cub\" has no member \"(Block|Warp)Load\"", finding->message, 0, 0))
         reword(finding, "This toolkit's CUB brings host code with BlockLoad, WarpLoad and its device-wide "
                         "calls, and NVRTC "
                         "refuses that. The first two work from CUDA 12.4 on, which `make toolkit` fetches.");

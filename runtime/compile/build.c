@@ -12,14 +12,6 @@
 #include "runtime/source/overrides.h"
 #include "runtime/source/redefine.h"
 
-void build_take_findings(Build *build, GPtrArray *findings)
-{
-    gsize count;
-    g_autofree void **taken = g_ptr_array_steal(findings, &count);
-    for (gsize i = 0; i < count; i++)
-        g_ptr_array_add(build->report->findings, taken[i]);
-}
-
 static void keep_plan_text(Build *build, const char *text)
 {
     GString *lines = g_string_new(NULL);
@@ -154,8 +146,8 @@ Build *build_new(Request *request)
         take_as_program(build);
     else
         device_set_aside(build->unit->source, build->report->host_lines);
-    build_take_findings(build, build->unit->notes);
-    build_take_findings(build, build->plan->notes);
+    move_items(build->report->findings, build->unit->notes);
+    move_items(build->report->findings, build->plan->notes);
     if (!has_own_plan && !build->program && (build->report->offer = plan_offer(build->unit)))
         take_offer(build);
     keep_plan_text(build, build->is_offered ? build->report->offer : request->source);
@@ -362,7 +354,7 @@ static void finish(Build *build)
     bool plan_mistakes_matter =
         (compiled || !build->questions) && (!build->is_offered || needs_plan || !build->questions);
     if (plan_mistakes_matter)
-        build_take_findings(build, build->plan->findings);
+        move_items(build->report->findings, build->plan->findings);
     if (!is_sound)
         g_clear_pointer(&build->schedule, schedule_free);
     if (compiled && !build->plan->has_lines && needs_plan)

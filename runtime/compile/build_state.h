@@ -49,8 +49,6 @@ struct Build {
 
 bool module_is_ready(Build *build, Module *module, Lane lane, CompileService compile);
 void module_clear(Module *module);
-// Moves them into the report.
-void build_take_findings(Build *build, GPtrArray *findings);
 // Sets the exit status from the findings, and gives up running if there is an error.
 void build_set_status(Build *build);
 bool build_has_template_kernels(const Build *build);

@@ -105,8 +105,7 @@ static void use_option(const Reader *reader, int which, const char *value)
         GPtrArray *list = known[which].use == FOR_ALL ? options->language : options->kernels;
         g_autofree char *name = g_strconcat("--", known[which].long_name, NULL);
         // The last wins, as with nvcc. Older NVRTCs refuse an option that comes twice.
-        if (!token_is_any(&(Token){.text = known[which].name, .length = (int)strlen(known[which].name)},
-                          ADD_UP))
+        if (!name_is_any(known[which].name, ADD_UP))
             remove_option(list, name);
         g_ptr_array_add(list, g_strconcat(name, value ? "=" : NULL, value, NULL));
     } else if (known[which].use == INCLUDE_FOLDER) {

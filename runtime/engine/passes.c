@@ -130,12 +130,6 @@ static bool is_news(const Finding *finding)
     return g_strv_contains(kinds, finding->kind);
 }
 
-static void move_items(GPtrArray *to, GPtrArray *from)
-{
-    while (from->len)
-        g_ptr_array_add(to, g_ptr_array_steal_index(from, 0));
-}
-
 static void pass_on(const Message *message)
 {
     g_autoptr(Report) all = message_record(message, &report_type), news = report_new();

@@ -18,18 +18,11 @@ static void add_cut(GArray *cuts, const Token *first, const Token *last, const S
     g_array_append_vals(cuts, &(Cut){first->text, token_end(last), header}, 1);
 }
 
-static int by_place(const void *a, const void *b)
-{
-    const char *left = ((const Token *)a)->text, *right = ((const Token *)b)->text;
-    return (left > right) - (left < right);
-}
-
 // Its directives stay, as they do for NVRTC: a kernel further down may use a macro that main() defines.
 static void cut_declaration(GArray *cuts, const Outline *outline, const Declaration *declaration)
 {
-    const Token *tokens = (Token *)outline->tokens->data, *last = &outline->code[declaration->last];
-    const Token *first =
-        bsearch(&outline->code[declaration->first], tokens, outline->tokens->len, sizeof(Token), by_place);
+    const Token *first = outline_token(outline, declaration->first),
+                *last = &outline->code[declaration->last];
     for (const Token *token = first; token->text < last->text; token++) {
         if (!token->starts_directive || token_is_any(token + 1, "pragma include"))
             continue;

@@ -160,7 +160,7 @@ static bool conclude(Build *build, GPtrArray *findings, CompileService compile)
         return false;
     if (!findings_have_error(findings))
         program_check_needs(build, findings);
-    build_take_findings(build, findings);
+    move_items(build->report->findings, findings);
     build_set_status(build);
     return true;
 }

@@ -77,3 +77,11 @@ bool field_is_set(const Field *field, const void *record)
     default: return MEMBER(void *, record, field) != NULL;
     }
 }
+
+void move_items(GPtrArray *to, GPtrArray *from)
+{
+    gsize count;
+    g_autofree void **taken = g_ptr_array_steal(from, &count);
+    for (gsize i = 0; i < count; i++)
+        g_ptr_array_add(to, taken[i]);
+}

@@ -91,6 +91,9 @@ void *record_add(const RecordType *type, void *record, const void *other);
 // The form that --json prints.
 json_t *record_to_json(const RecordType *type, const void *record);
 
+// Appends the items of `from`, and leaves it empty.
+void move_items(GPtrArray *to, GPtrArray *from);
+
 static inline double dim3_volume(Dim3 size)
 {
     return (double)size.x * (double)size.y * (double)size.z;

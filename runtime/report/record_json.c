@@ -75,7 +75,6 @@ static json_t *field_json(const Field *field, const void *record)
         return json_pack("[III]", (json_int_t)size.x, (json_int_t)size.y, (json_int_t)size.z);
     }
     case FIELD_RECORD: return record_to_json(field->record, &MEMBER(char, record, field));
-
     case FIELD_SETTINGS: return settings_json(MEMBER(GStrv, record, field));
     default: return array_json(field, record);
     }

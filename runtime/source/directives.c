@@ -22,7 +22,7 @@ void directives_rewrite(Rewrite *rewrite, const SourceFile *file, const Directiv
             g_autofree char *macro = token_dup(name);
             if (rules->overridden && g_strv_contains((const char *const *)rules->overridden, macro))
                 rewrite_replace(rewrite, hash, directive_end(hash), "");
-        } else if (token_is(hash + 1, "include") && name->kind == TOKEN_STRING) {
+        } else if (is_include(hash)) {
             const SourceFile *header = g_hash_table_lookup(file->headers, name->text);
             g_autofree char *known_as = header ? rules->header_name(header, rules->data) : NULL;
             g_autofree char *quoted = header ? g_strdup_printf("\"%s\"", known_as) : NULL;

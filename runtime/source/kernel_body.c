@@ -143,22 +143,11 @@ static void drop_old_bodies(const Walk *walk)
     }
 }
 
-static int by_place(const void *a, const void *b)
-{
-    const Token *left = a, *right = b;
-    return (left->text > right->text) - (left->text < right->text);
-}
-
-static const Token *among_all(const Outline *outline, int at)
-{
-    return bsearch(&outline->code[at], outline->tokens->data, outline->tokens->len, sizeof(Token), by_place);
-}
-
 void kernel_body_replace(Rewrite *rewrite, const Outline *outline, const Declaration *kernel,
                          const BodyRules *rules)
 {
-    Walk walk = {rewrite, rules, .first = among_all(outline, kernel->first),
-                 .body = among_all(outline, kernel->body), .last = among_all(outline, kernel->last)};
+    Walk walk = {rewrite, rules, .first = outline_token(outline, kernel->first),
+                 .body = outline_token(outline, kernel->body), .last = outline_token(outline, kernel->last)};
     const Token *fork = find_fork(&walk, (Token *)outline->tokens->data);
     if (!fork) {
         g_autofree char *body = body_for(&walk, outline, kernel);

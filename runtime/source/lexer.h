@@ -59,6 +59,11 @@ static inline bool is_define(const Token *hash)
 // `words` holds them with a space between each two.
 bool token_is_any(const Token *token, const char *words);
 
+static inline bool name_is_any(const char *name, const char *words)
+{
+    return token_is_any(&(Token){.text = name, .length = (int)strlen(name)}, words);
+}
+
 // 1 for an #if of any kind, -1 for an #endif.
 static inline int nesting_change(const Token *hash)
 {

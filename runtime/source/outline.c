@@ -12,6 +12,17 @@ typedef struct {
     GHashTable *macros;
 } Scanner;
 
+static int by_place(const void *a, const void *b)
+{
+    const Token *left = a, *right = b;
+    return (left->text > right->text) - (left->text < right->text);
+}
+
+const Token *outline_token(const Outline *outline, int at)
+{
+    return bsearch(&outline->code[at], outline->tokens->data, outline->tokens->len, sizeof(Token), by_place);
+}
+
 int outline_step(const Outline *outline, int at)
 {
     return MAX(at, outline->partner[at]) + 1;

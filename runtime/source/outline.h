@@ -67,6 +67,8 @@ typedef struct {
 Outline *outline_new(GArray *tokens, GHashTable *macros);
 void outline_free(Outline *outline);
 
+// The one among `tokens` that `code[at]` is a copy of.
+const Token *outline_token(const Outline *outline, int at);
 // The next place after `at`, over a whole bracket if one opens there.
 int outline_step(const Outline *outline, int at);
 // The place after the <...> that opens at `at`, or the next place if it does not close.

@@ -183,7 +183,6 @@ static int find_stream(Scope *scope, const Expression *stream)
 
 static void fail_unrecorded(Scheduler *scheduler, const Expression *event, const char *name)
 {
-
     g_autofree char *hint = g_hash_table_contains(scheduler->ever_recorded, event->text)
                                 ? g_strdup("")
                                 : spelling_hint_among(event->text, "", scheduler->ever_recorded, NULL);

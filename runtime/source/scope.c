@@ -90,8 +90,7 @@ static Number real(double value)
 
 bool scope_has_built_in(const char *name)
 {
-    Token token = {.text = name, .length = (int)strlen(name)};
-    return token_is_any(&token, BUILT_INS);
+    return name_is_any(name, BUILT_INS);
 }
 
 int scope_built_in(const Scope *scope, const char *name)
@@ -162,8 +161,7 @@ static Number cast(Scope *scope, const Expression *expression, const char *type)
 
 bool scope_has_function(const char *name)
 {
-    Token token = {.text = name, .length = (int)strlen(name)};
-    return token_is_any(&token, FUNCTIONS " " CASTS);
+    return name_is_any(name, FUNCTIONS " " CASTS);
 }
 
 static Number call(Scope *scope, const Expression *call)

@@ -4,7 +4,7 @@ MAKEFLAGS += -j$(shell nproc) --no-print-directory
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 ALL_CPPFLAGS = -I. -D_GNU_SOURCE $(SYSTEM_INCLUDES)
-ALL_CFLAGS := -std=c17 -Wall -Wextra -pthread $(WERROR) $(CFLAGS)
+ALL_CFLAGS := -std=c23 -Wall -Wextra -pthread $(WERROR) $(CFLAGS)
 # For the libraries in the archive of `make dist`. The old kind of run path also serves their own needs.
 RUN_PATH := -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib'
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) $(RUN_PATH) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBRARIES)
@@ -32,7 +32,7 @@ build/%.o: %.c
 	@$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 build/embedded.o: scripts/embed $(EMBEDDED) build/EMBEDDED.list
-	@scripts/embed $(EMBEDDED) | $(CC) $(ALL_CPPFLAGS) -x c -c -o $@ -
+	@scripts/embed $(EMBEDDED) | $(CC) $(ALL_CPPFLAGS) -std=c23 -x c -c -o $@ -
 
 # Rewritten only when the list changes, so that a file added or removed rebuilds what holds it.
 build/%.list: FORCE

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-int main(int argc G_GNUC_UNUSED, char **argv)
+int main(int, char **argv)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *binary = g_canonicalize_filename(argv[0], NULL);

@@ -39,7 +39,7 @@ static void print_aside(const char *prefix, const char *text)
 
 static const Report *news;
 
-static void take_news(void *unused G_GNUC_UNUSED, const Report *report)
+static void take_news(void *, const Report *report)
 {
     static char *said;
     if (report->waiting && *report->waiting && g_strcmp0(said, report->waiting) != 0) {
@@ -56,7 +56,7 @@ static struct {
     bool is_over;
 } saving;
 
-static void go_on_saving(void *unused G_GNUC_UNUSED, const Message *answer)
+static void go_on_saving(void *, const Message *answer)
 {
     saving.is_over = saving.is_over || !answer;
     if (saving.saver && saver_take(saving.saver, answer, &saving.error)) {

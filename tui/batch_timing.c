@@ -31,7 +31,7 @@ int batch_bench(const Options *options, const Source *source)
     return (int)report->exit_status;
 }
 
-static void show_progress(void *unused G_GNUC_UNUSED, const Report *report)
+static void show_progress(void *, const Report *report)
 {
     if (report->waiting || !isatty(STDERR_FILENO) || g_strcmp0(g_getenv("TERM"), "dumb") == 0)
         return;

@@ -171,7 +171,7 @@ static void complain_of_flag(Options *options, const char *typed)
 
 static void complain_of_command(Options *options, const char *typed)
 {
-    const char *names[G_N_ELEMENTS(commands)] = {0};
+    const char *names[G_N_ELEMENTS(commands)] = {};
     for (size_t i = 1; i < G_N_ELEMENTS(commands); i++)
         names[i - 1] = commands[i].name;
     g_autofree char *hint = spelling_hint(typed, names);
@@ -181,7 +181,7 @@ static void complain_of_command(Options *options, const char *typed)
 
 static void take_flags(Options *options, int argc, char **argv)
 {
-    struct option long_forms[G_N_ELEMENTS(flags) + 1] = {0}, *next = long_forms;
+    struct option long_forms[G_N_ELEMENTS(flags) + 1] = {}, *next = long_forms;
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
         if (flags[i].name)
             *next++ = (struct option){flags[i].name, flags[i].argument != NULL, NULL, flags[i].id};

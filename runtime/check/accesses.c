@@ -243,7 +243,7 @@ static void note_reach(const Visit *visit)
     if (writes)
         shadow->is_ever_written = true;
     if (shadow->is_on_host) {
-        g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&visit->checker->lock);
+        [[maybe_unused]] g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&visit->checker->lock);
         g_ptr_array_add(visit->checker->reached_on_host, shadow);
     }
 }

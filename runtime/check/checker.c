@@ -49,7 +49,7 @@ Shadow *shadow_reached(ThreadState *thread, const ProbeAccess *access)
 {
     Shadow **cached = &thread->shadows[access->start * UINT64_C(0x9e3779b97f4a7c15) >> 60];
     if (!*cached || (*cached)->start != access->start) {
-        g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&thread->checker->lock);
+        [[maybe_unused]] g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&thread->checker->lock);
         *cached = find_reached(thread->checker, access);
     }
     return *cached;
@@ -88,7 +88,7 @@ uint32_t site_number(ThreadState *thread, Site site)
 {
     uint32_t key = site_key(site), slot = key * 0x9e3779b1U >> 24;
     if (thread->sites[slot].key != key) {
-        g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&thread->checker->lock);
+        [[maybe_unused]] g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&thread->checker->lock);
         thread->sites[slot].key = key;
         thread->sites[slot].index = find_site(thread->checker, site);
     }
@@ -303,5 +303,5 @@ void checker_finish(Checker *checker, bool is_asked_for)
         coverage->state = g_strdup(COVERAGE_COMPLETE);
     ops_lock_news(checker->ops)->check = *coverage;
     ops_unlock_news(checker->ops);
-    *coverage = (Coverage){0};
+    *coverage = (Coverage){};
 }

@@ -114,8 +114,8 @@ static bool take_fault(uintptr_t address, bool is_repeat)
 // Another thread may have opened the page since the fault, so an address that is not held gets a second try.
 static void on_fault(int number, siginfo_t *details, void *context)
 {
-    static _Thread_local uintptr_t last_held, last_unheld;
-    static _Thread_local int64_t generation;
+    static thread_local uintptr_t last_held, last_unheld;
+    static thread_local int64_t generation;
     uintptr_t address = (uintptr_t)details->si_addr;
     if (generation != host.generation)
         last_held = last_unheld = 0;

@@ -59,7 +59,7 @@ static Knowledge send_signal(const ProbePlace *at, uint64_t places, bool is_unfe
     Checker *checker = ((ThreadState *)at->thread)->checker;
     const BlockState *block = at->block;
     const WarpState *warp = warp_at(at);
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&checker->lock);
+    [[maybe_unused]] g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&checker->lock);
     Signal signal = {++checker->signal_count,
                      places,
                      at->warp,
@@ -123,7 +123,7 @@ static bool has_received(const WarpState *warp, const Signal *signal)
 
 bool order_lacks_fence(Checker *checker, const WarpState *warp, Stamp stamp)
 {
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&checker->lock);
+    [[maybe_unused]] g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&checker->lock);
     const GArray *sent = g_hash_table_lookup(checker->signals, GUINT_TO_POINTER(stamp.serial));
     bool is_announced = false;
     for (guint back = 1; sent && back <= MIN(sent->len, SIGNALS_SEARCHED); back++) {
@@ -141,7 +141,7 @@ bool order_lacks_fence(Checker *checker, const WarpState *warp, Stamp stamp)
 
 bool order_was_signalled(Checker *checker, const BlockState *block, const WarpState *warp, Stamp stamp)
 {
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&checker->lock);
+    [[maybe_unused]] g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&checker->lock);
     const GArray *sent = g_hash_table_lookup(checker->signals, GUINT_TO_POINTER(stamp.serial));
     int scope = stamp.serial == block->serial ? SCOPE_BLOCK : SCOPE_DEVICE;
     for (guint back = 1; sent && back <= sent->len; back++) {
@@ -162,7 +162,7 @@ static void meet_in_group(WarpState *warp, uint32_t group)
     if (!warp->has_pairs)
         memset(warp->met, 0, sizeof warp->met);
     warp->has_pairs = true;
-    uint32_t joined[WARP_SIZE] = {0};
+    uint32_t joined[WARP_SIZE] = {};
     EACH_BIT (lane, group)
         for (int other = 0; other < WARP_SIZE; other++)
             joined[other] = MAX(joined[other], warp->met[lane][other]);
@@ -207,7 +207,7 @@ void order_counted_barrier(BlockState *block, uint32_t number, uint32_t warps)
 // Kernels often fence in every thread, meet, and signal from one.
 void order_whole_barrier(BlockState *block, uint32_t warp_count)
 {
-    Knowledge knows = {0};
+    Knowledge knows = {};
     for (WarpState *warp = block->warps; warp < block->warps + warp_count; warp++) {
         tick(block, warp);
         block->settled = MAX(block->settled, warp->time);

@@ -96,7 +96,7 @@ static void visit_row(Side *side, uint64_t from, uint64_t to)
         }
         if (!side->leaves_stamps)
             continue;
-        Stamp last = side->writes || !checker->has_company ? (Stamp){0} : stamp_at(shadow->reads, word);
+        Stamp last = side->writes || !checker->has_company ? (Stamp){} : stamp_at(shadow->reads, word);
         if (last.serial && unordered_work(checker, last, false, &side->recent))
             stamp_put(shadow->far_reads, word, last);
         stamp_put(side->writes ? shadow->writes : shadow->reads, word, now);
@@ -201,7 +201,7 @@ static void check_default_between(Checker *checker)
             checker->blocker = *issued;
         }
         if (checker->depends)
-            checker->overtaken = (Issued){0};
+            checker->overtaken = (Issued){};
         return;
     }
     const Issued *first = &checker->overtaken;
@@ -213,7 +213,7 @@ static void check_default_between(Checker *checker)
             "first and makes the second wait. Give it a stream of its own, or make the streams non-blocking.",
             first->stream_name, issued->stream_name, blocker);
     }
-    checker->overtaken = (Issued){0};
+    checker->overtaken = (Issued){};
 }
 
 void check_overlap(Checker *checker, const Deed *deed)

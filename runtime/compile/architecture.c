@@ -13,7 +13,7 @@ DEFINE_RECORD(Architecture, architecture,
     FIELD(Architecture, shared_reserved, INT))
 
 #define KIB 1024
-#define GIB (INT64_C(1) << 30)
+constexpr int64_t GIB = INT64_C(1) << 30;
 
 static const Architecture architectures[] = {
     {50,  "GTX 750 Ti",       5,   2 * GIB,   2048, 65536, 64 * KIB,  48 * KIB,  0},

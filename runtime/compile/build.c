@@ -34,8 +34,8 @@ static void take_offer(Build *build)
     for (guint i = build->plan->steps->len; i-- > 0;) {
         Step *step = build->plan->steps->pdata[i];
         g_autofree char *name = kernel_base_name(step->name.text);
-        Found kernel = step->kind == STEP_LAUNCH ? unit_find(build->unit, name, SIDE_KERNEL, SHAPE_FUNCTION)
-                                                 : (Found){0};
+        Found kernel =
+            step->kind == STEP_LAUNCH ? unit_find(build->unit, name, SIDE_KERNEL, SHAPE_FUNCTION) : (Found){};
         step->line = line = kernel.declaration ? kernel.outline->code[kernel.name].line : line;
         for (int part = 0; part < STEP_PART_COUNT; part++)
             step_part(step, part)->column = 0;
@@ -174,7 +174,7 @@ void module_clear(Module *module)
     compile_job_free(module->job);
     g_free(module->key);
     g_clear_pointer(&module->compiled, compiled_unref);
-    *module = (Module){0};
+    *module = (Module){};
 }
 
 void build_free(Build *build)

@@ -157,7 +157,7 @@ static void describe_launches(Build *build, bool *launched)
 static GStrv parameter_types(const Unit *unit, const KernelInfo *kernel)
 {
     GStrv from_symbol = signature_parameter_types(kernel->signature);
-    Found found = from_symbol ? (Found){0} : unit_find(unit, kernel->name, SIDE_KERNEL, SHAPE_FUNCTION);
+    Found found = from_symbol ? (Found){} : unit_find(unit, kernel->name, SIDE_KERNEL, SHAPE_FUNCTION);
     if (!found.declaration)
         return from_symbol;
     g_autoptr(GArray) parameters = signature_parameters(found.outline, found.declaration);
@@ -189,6 +189,6 @@ void build_describe_limits(Build *build)
     }
     for (guint i = 0; i < report->kernels->len && report->limits->len < MAX_LIMITS; i++)
         if (!launched[i])
-            add_limits(build, (int)i, (Dim3){0},
+            add_limits(build, (int)i, (Dim3){},
                        (Dim3){occupancy_best_block(build->architecture, report->kernels->pdata[i]), 1, 1}, 0);
 }

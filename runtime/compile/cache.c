@@ -199,7 +199,7 @@ void cache_flush(void)
     }
 }
 
-static gboolean flush_when_idle(void *data G_GNUC_UNUSED)
+static gboolean flush_when_idle(void *)
 {
     cache_flush();
     return G_SOURCE_REMOVE;

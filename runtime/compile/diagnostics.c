@@ -146,7 +146,7 @@ static void finish(Diagnostic *diagnostic, const DiagnosticScene *scene, GPtrArr
     g_string_free(diagnostic->text, TRUE);
     g_ptr_array_unref(diagnostic->chain);
     g_free(diagnostic->file);
-    *diagnostic = (Diagnostic){0};
+    *diagnostic = (Diagnostic){};
 }
 
 static void begin(Diagnostic *diagnostic, const GMatchInfo *match)
@@ -183,7 +183,7 @@ void diagnostics_read(const char *log, bool succeeded, const DiagnosticScene *sc
                               ")?(?<severity>error|warning|fatal|note|remark)(?: #\\S+)? *: (?<text>.*)",
                               G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     g_auto(GStrv) lines = g_strsplit(log, "\n", 0);
-    Diagnostic diagnostic = {0};
+    Diagnostic diagnostic = {};
     for (GStrv line = lines; *line; line++) {
         g_autoptr(GMatchInfo) match = NULL;
         if (**line != ' ') {

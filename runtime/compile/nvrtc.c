@@ -34,7 +34,7 @@ DEFINE_RECORD(CompileJob, compile_job,
 enum { MINIMAL_VERSION = 1206, OWN_CACHE_VERSION = 1209, NVRTC_CANCELLED = 16 };
 
 static struct {
-#define X(symbol) __typeof__(symbol) *(symbol);
+#define X(symbol) typeof(symbol) *(symbol);
     NVRTC_SYMBOLS(X)
 #undef X
     // From 12.8 on, so older headers lack them.
@@ -101,7 +101,7 @@ void nvrtc_cancel(void)
     cancel_asked = 1;
 }
 
-static int should_cancel(void *data G_GNUC_UNUSED, void *reserved G_GNUC_UNUSED)
+static int should_cancel(void *, void *)
 {
     return cancel_asked;
 }

@@ -49,7 +49,7 @@ static cudaOccResult fit(Demand demand)
         .numBlockBarriers = demand.barriers,
     };
     cudaOccDeviceState state = {.carveoutConfig = SHAREDMEM_CARVEOUT_DEFAULT};
-    cudaOccResult result = {0};
+    cudaOccResult result = {};
     if (cudaOccMaxActiveBlocksPerMultiprocessor(&result, &device, &kernel, &state, demand.threads,
                                                 demand.shared) != CUDA_OCC_SUCCESS)
         return (cudaOccResult){0};

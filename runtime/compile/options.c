@@ -76,7 +76,7 @@ static int column_of(const Reader *reader, const char *word)
 
 static void refuse_unknown(const Reader *reader, const char *word)
 {
-    const char *names[G_N_ELEMENTS(known) + 1] = {0};
+    const char *names[G_N_ELEMENTS(known) + 1] = {};
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
         names[i] = known[i].name;
     const char *name = word + strspn(word, "-");

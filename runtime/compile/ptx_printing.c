@@ -2,7 +2,6 @@
 #include "runtime/compile/ptx_printing.h"
 
 #include <glib.h>
-#include <stdbool.h>
 
 int ptx_printf_calls(const char *ptx)
 {

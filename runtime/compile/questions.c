@@ -243,7 +243,7 @@ typedef struct {
 static Answer answer(const PtxSummary *answers, int number)
 {
     g_autofree char *symbol = g_strdup_printf("warpbox_fact_%d", number);
-    Answer found = {0};
+    Answer found = {};
     ptx_initial_bytes(answers, symbol, &found, sizeof found);
     return found;
 }

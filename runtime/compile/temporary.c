@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <glib/gstdio.h>
-#include <stdbool.h>
 #include <sys/file.h>
 #include <time.h>
 #include <unistd.h>
@@ -55,8 +54,7 @@ void sweep_folder(const char *folder, gint64 most_bytes, guint most_files)
     }
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
-                        struct FTW *place G_GNUC_UNUSED)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
     g_remove(path);
     return 0;

@@ -42,7 +42,7 @@ static GStrv matches(const char *folder, const char *pattern)
     for (const char *at = folder; *at; at++)
         g_string_append_printf(whole, "%s%c", strchr("*?[{\\", *at) ? "\\" : "", *at);
     g_string_append_printf(whole, "/%s", pattern);
-    glob_t found = {0};
+    glob_t found = {};
     glob(whole->str, GLOB_BRACE, NULL, &found);
     GStrv paths = found.gl_pathc ? g_strdupv(found.gl_pathv) : g_new0(char *, 1);
     globfree(&found);
@@ -65,7 +65,7 @@ static GStrv include_folders(const char *libraries, const char *pattern)
 static Toolkit *toolkit_in(const char *libraries, const char *headers)
 {
     g_auto(GStrv) builtins = matches(libraries, "libnvrtc-builtins.so.[0-9]*.[0-9]*");
-    Toolkit newest = {0};
+    Toolkit newest = {};
     for (GStrv path = builtins; *path; path++) {
         char *dot;
         int major = (int)strtol(g_strrstr(*path, ".so.") + strlen(".so."), &dot, 10);
@@ -247,7 +247,7 @@ const Toolkit *toolkit_find(GError **error)
 
 char *toolkit_identity(const Toolkit *toolkit)
 {
-    GStatBuf status = {0};
+    GStatBuf status = {};
     g_stat(toolkit->nvrtc, &status);
     return g_strdup_printf("%s %ld %ld", toolkit->nvrtc, (long)status.st_size, (long)status.st_mtime);
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 #ifdef __aarch64__
 #define MULTIARCH "aarch64-linux-gnu"

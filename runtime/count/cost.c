@@ -34,7 +34,7 @@ typedef struct {
 static Reach reach_of(const MemoryRequest *request)
 {
     uint64_t sorted[WARP_SIZE];
-    Reach reach = {0};
+    Reach reach = {};
     for (int i = 0, count = sort_addresses(request, sorted), alike = 0, most = 0; i < count; i++) {
         if (!i || sorted[i] / SECTOR_BYTES != sorted[i - 1] / SECTOR_BYTES) {
             reach.sectors++;
@@ -89,7 +89,7 @@ static int serve_part(const MemoryRequest *request, uint32_t part, int words, in
                       uint8_t *pass_of)
 {
     int passes = 0, shift = __builtin_ctz(words * BANK_BYTES);
-    uint8_t queued[SHARED_BANKS] = {0};
+    uint8_t queued[SHARED_BANKS] = {};
     uint32_t queues[SHARED_BANKS][WARP_SIZE];
     for (; part; part &= part - 1) {
         int lane = __builtin_ctz(part);

@@ -147,8 +147,7 @@ static void launch_end(void *data, const ProbeLaunch *launch)
                  sum->kernel);
 }
 
-static void on_issued(void *data, const Issued *issued G_GNUC_UNUSED, const Stream *stream G_GNUC_UNUSED,
-                      const Deed *deed)
+static void on_issued(void *data, const Issued *, const Stream *, const Deed *deed)
 {
     Counter *counter = data;
     if (!deed->is_launch)

@@ -89,6 +89,7 @@ static void begin_step(Recorder *recorder, RecordedInstruction instruction)
 {
     if (recorder->count == MOST_PENDING)
         complete_all(recorder);
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the count is never negative
     PendingStep *step = &recorder->pending[recorder->count++];
     step->last = instruction;
     step->access_count = 0;

@@ -40,8 +40,7 @@ static cudaError_t wait_until(Cpu *cpu, double time)
     return cpu->known_fault = cpu->fault;
 }
 
-static cudaError_t load_module(Device *device, GBytes *cubin G_GNUC_UNUSED, GBytes *ptx,
-                               DeviceModule **module)
+static cudaError_t load_module(Device *device, GBytes *, GBytes *ptx, DeviceModule **module)
 {
     if (cpu_of(device)->known_fault)
         return cpu_of(device)->known_fault;
@@ -95,7 +94,7 @@ static cudaError_t allocate(Device *device, MemoryKind kind, size_t bytes, Addre
     return cudaSuccess;
 }
 
-static void release(Device *device, MemoryKind kind G_GNUC_UNUSED, Address address)
+static void release(Device *device, MemoryKind, Address address)
 {
     memory_release(memory_of(device), address);
 }
@@ -227,15 +226,14 @@ static cudaError_t launch(Device *device, const DeviceLaunch *request)
     return cudaSuccess;
 }
 
-static cudaError_t create_stream(Device *device, bool nonblocking, int priority G_GNUC_UNUSED,
-                                 DeviceStream **stream)
+static cudaError_t create_stream(Device *device, bool nonblocking, int, DeviceStream **stream)
 {
     if (!cpu_of(device)->known_fault)
         *stream = g_memdup2(&(DeviceStream){.nonblocking = nonblocking}, sizeof(DeviceStream));
     return cpu_of(device)->known_fault;
 }
 
-static void destroy_stream(Device *device G_GNUC_UNUSED, DeviceStream *stream)
+static void destroy_stream(Device *, DeviceStream *stream)
 {
     g_free(stream);
 }
@@ -247,7 +245,7 @@ static cudaError_t create_event(Device *device, DeviceEvent **event)
     return cpu_of(device)->known_fault;
 }
 
-static void destroy_event(Device *device G_GNUC_UNUSED, DeviceEvent *event)
+static void destroy_event(Device *, DeviceEvent *event)
 {
     g_free(event);
 }
@@ -267,12 +265,12 @@ static cudaError_t wait_for_event(Device *device, DeviceStream *stream, DeviceEv
 }
 
 // The work before an event has been done by the time that it is recorded.
-static cudaError_t query(Device *device G_GNUC_UNUSED, DeviceEvent *event)
+static cudaError_t query(Device *, DeviceEvent *event)
 {
     return event->fault;
 }
 
-static cudaError_t elapsed(Device *device G_GNUC_UNUSED, DeviceEvent *from, DeviceEvent *to, double *ms)
+static cudaError_t elapsed(Device *, DeviceEvent *from, DeviceEvent *to, double *ms)
 {
     if (from->time == 0 || to->time == 0)
         return cudaErrorInvalidResourceHandle;

@@ -19,7 +19,7 @@ typedef uint32_t Lanes; // a set of them, lane 0 in bit 0
 enum { ROW_BYTES = WARP_SIZE * 4, WIDE_ROW_BYTES = WARP_SIZE * 8, ROW_ALIGN = 64 };
 
 typedef union {
-    _Alignas(ROW_ALIGN) u32 narrow[WARP_SIZE];
+    alignas(ROW_ALIGN) u32 narrow[WARP_SIZE];
     u64 wide[WARP_SIZE];
 } Row;
 
@@ -56,16 +56,10 @@ VectorLevel vector_level(void);
 #define WIDER_VARIANTS(...)                                            \
     VARIANT(avx2, __attribute__((target(AVX2_FEATURES))), __VA_ARGS__) \
     VARIANT(avx512, __attribute__((target(AVX512_FEATURES))), __VA_ARGS__)
-#define VARIANTS(name)                           \
-    {                                            \
-        name##_plain, name##_avx2, name##_avx512 \
-    }
+#define VARIANTS(name) {name##_plain, name##_avx2, name##_avx512}
 #else
 #define WIDER_VARIANTS(...)
-#define VARIANTS(name)                           \
-    {                                            \
-        name##_plain, name##_plain, name##_plain \
-    }
+#define VARIANTS(name) {name##_plain, name##_plain, name##_plain}
 #endif
 #define VECTORISED(type, name, parameters, arguments)   \
     ALWAYS_INLINE type name##_body parameters;          \
@@ -92,9 +86,9 @@ ALWAYS_INLINE u32 first_lane(Lanes lanes)
 
 // A table, as plain x86-64 cannot shift each lane by a different amount.
 #define FOUR_BITS(from) 1U << (from), 2U << (from), 4U << (from), 8U << (from)
-static const _Alignas(ROW_ALIGN) Lanes lane_bits[WARP_SIZE] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),
-                                                               FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
-                                                               FOUR_BITS(24), FOUR_BITS(28)};
+static const alignas(ROW_ALIGN) Lanes lane_bits[WARP_SIZE] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),
+                                                              FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
+                                                              FOUR_BITS(24), FOUR_BITS(28)};
 
 // All ones if the lane is in the set, else zero. That is also how a predicate is held.
 ALWAYS_INLINE u32 lane_truth(Lanes lanes, u32 lane)

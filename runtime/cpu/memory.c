@@ -5,8 +5,8 @@
 #include "runtime/cpu/lanes.h"
 
 // A range that Linux leaves alone, so that a host that follows a device pointer crashes.
-#define DEVICE_START UINT64_C(0x200000000000)
-#define DEVICE_END UINT64_C(0x500000000000)
+constexpr Address DEVICE_START = 0x2000'0000'0000;
+constexpr Address DEVICE_END = 0x5000'0000'0000;
 
 // The first allocations lie far apart, and later ones as near as lets an overrun be told.
 enum { WIDE_SPACING = 64 << 20, WIDELY_SPACED = 4096, NARROW_SPACING = 4 * OVERRUN_REACH };

@@ -2,7 +2,7 @@
 
 #include "runtime/cpu/decode/decode.h"
 
-#define CODE_START UINT64_C(0x100000000000)
+constexpr Address CODE_START = 0x1000'0000'0000;
 enum { CODE_SPACING = 1 << 20 };
 
 bool module_address_of(const DeviceModule *module, const char *symbol, u64 *address)

@@ -2,7 +2,7 @@
 
 #include "runtime/compile/occupancy.h"
 
-#define SELF Device *device G_GNUC_UNUSED
+#define SELF [[maybe_unused]] Device *device
 
 static Machine *machine;
 
@@ -29,14 +29,13 @@ static void forget_host(SELF, Address address)
 }
 
 // Managed memory has only one place to be.
-static cudaError_t prefetch(SELF, Address address G_GNUC_UNUSED, size_t bytes G_GNUC_UNUSED,
-                            bool to_device G_GNUC_UNUSED, DeviceStream *stream G_GNUC_UNUSED)
+static cudaError_t prefetch(SELF, Address, size_t, bool, DeviceStream *)
 {
     return cudaSuccess;
 }
 
 // The work before it was done when it was issued.
-static cudaError_t call_host(SELF, DeviceStream *stream G_GNUC_UNUSED, void (*function)(void *), void *data)
+static cudaError_t call_host(SELF, DeviceStream *, void (*function)(void *), void *data)
 {
     function(data);
     return cudaSuccess;
@@ -51,7 +50,7 @@ static cudaError_t attribute(SELF, int which, int *value)
         [cudaDevAttrComputeCapabilityMinor] = architecture->number % 10,
         [cudaDevAttrMultiProcessorCount] = architecture->sm_count,
         [cudaDevAttrMaxThreadsPerMultiProcessor] = architecture->max_threads_per_sm,
-        [cudaDevAttrMaxBlocksPerMultiprocessor] = occupancy_blocks(architecture, &(KernelInfo){0}, 1, 0),
+        [cudaDevAttrMaxBlocksPerMultiprocessor] = occupancy_blocks(architecture, &(KernelInfo){}, 1, 0),
         [cudaDevAttrMaxRegistersPerBlock] = architecture->registers_per_block,
         [cudaDevAttrMaxRegistersPerMultiprocessor] = REGISTERS_PER_SM,
         [cudaDevAttrMaxSharedMemoryPerBlock] = SHARED_WITHOUT_OPTIN,

@@ -2,6 +2,8 @@
 #include "runtime/cudart/sites.h"
 #include "runtime/cudart/state.h"
 
+#include <stdckdint.h>
+
 enum { MAX_BUFFERS_KEPT = 64, PITCH_ALIGNMENT = 512 };
 
 const ElementType *element_type_named(const char *name)
@@ -84,8 +86,8 @@ cudaError_t memory_allocate_pitched(void **address, size_t *pitch, size_t width,
     size_t padded = (width + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT, bytes;
     if (GIVE(pitch, padded))
         return cudaErrorInvalidValue;
-    return memory_allocate_for_program(
-        address, __builtin_mul_overflow(padded, height, &bytes) ? SIZE_MAX : bytes, MEMORY_DEVICE);
+    return memory_allocate_for_program(address, ckd_mul(&bytes, padded, height) ? SIZE_MAX : bytes,
+                                       MEMORY_DEVICE);
 }
 
 static cudaError_t refuse_free(Pointer pointer, bool is_host)

@@ -6,8 +6,8 @@
 
 enum { MAX_CALLS_LISTED = 20000 };
 
-static _Thread_local cudaError_t last_error;
-static _Thread_local bool is_entered;
+static thread_local cudaError_t last_error;
+static thread_local bool is_entered;
 static int64_t call_count, findings_before;
 static bool driver_is_started;
 

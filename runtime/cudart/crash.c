@@ -25,7 +25,7 @@ static struct {
     size_t stack_bytes;
 } crash = {.is_taken = ATOMIC_FLAG_INIT};
 
-static void on_crash(int number, siginfo_t *details, void *context G_GNUC_UNUSED)
+static void on_crash(int number, siginfo_t *details, void *)
 {
     if (getpid() != program.process) {
         signal(number, SIG_DFL);
@@ -69,7 +69,7 @@ static char *describe_bad_address(void)
         crash.address);
 }
 
-static void *report_crash(void *data G_GNUC_UNUSED)
+static void *report_crash(void *)
 {
     while (sem_wait(&crash.happened) != 0)
         ;

@@ -84,7 +84,7 @@ cudaError_t cudaSetDevice(int device)
     CALL(device_check_number(device), "i", device);
 }
 
-cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop G_GNUC_UNUSED)
+cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *)
 {
     QUERY(GIVE(device, 0), "");
 }

@@ -3,7 +3,7 @@
 #include "runtime/cudart/driver_api.h"
 #include "runtime/ops/status.h"
 
-#define CONTEXT ((CUcontext)&program)
+#define CONTEXT ((CUcontext)(&program))
 
 static cudaError_t set_context(CUcontext *context, bool current)
 {
@@ -86,7 +86,7 @@ CUresult cuCtxCreate_v2(CUcontext *pctx, unsigned flags, CUdevice dev)
 }
 CUresult create_context(CUcontext *pctx, void *parameters, unsigned flags,
                         CUdevice dev) __asm__("cuCtxCreate_v4");
-CUresult create_context(CUcontext *pctx, void *parameters G_GNUC_UNUSED, unsigned flags, CUdevice dev)
+CUresult create_context(CUcontext *pctx, void *, unsigned flags, CUdevice dev)
 {
     return cuCtxCreate_v2(pctx, flags, dev);
 }

@@ -28,7 +28,7 @@ static cudaError_t module_load(CUmodule *handle, const void *image)
     g_autoptr(GBytes) ptx =
         is_machine_code(image) ? g_bytes_new("", 1) : g_bytes_new(image, strlen(image) + 1);
     g_autoptr(GBytes) whole = g_bytes_new_static(image, 1);
-    Module module = {0};
+    Module module = {};
     cudaError_t status = program.device->load_module(program.device, whole, ptx, &module.handle);
     if (status != cudaSuccess)
         return status;
@@ -145,8 +145,7 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image)
 {
     DRIVER(module_load(module, image), "");
 }
-CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOptions,
-                            CUjit_option *options G_GNUC_UNUSED, void **optionValues G_GNUC_UNUSED)
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOptions, CUjit_option *, void **)
 {
     DRIVER(module_load(module, image), "i", numOptions);
 }

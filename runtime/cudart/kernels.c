@@ -20,8 +20,8 @@ typedef struct {
 } Configuration;
 
 // A launch's arguments may themselves launch.
-static _Thread_local Configuration configurations[MAX_NESTED_LAUNCHES];
-static _Thread_local int configuration_count, configured_line;
+static thread_local Configuration configurations[MAX_NESTED_LAUNCHES];
+static thread_local int configuration_count, configured_line;
 
 static cudaError_t kernel_find(const void *key, Kernel **found)
 {
@@ -258,7 +258,7 @@ cudaError_t __cudaLaunchKernel(const void *key, dim3 grid, dim3 block, void **ar
 
 void warpbox_launch_configured(const void *key, void **arguments)
 {
-    Configuration it = {0};
+    Configuration it = {};
     if (__cudaPopCallConfiguration(&it.grid, &it.block, &it.shared, &it.stream) == cudaSuccess)
         __cudaLaunchKernel(key, it.grid, it.block, arguments, it.shared, it.stream);
 }

@@ -98,28 +98,26 @@ void *warpbox_managed(const char *name)
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are nvcc's
-void **__cudaRegisterFatBinary(void *binary G_GNUC_UNUSED)
+void **__cudaRegisterFatBinary(void *)
 {
     return (void **)&program;
 }
 
-void __cudaRegisterFatBinaryEnd(void **handle G_GNUC_UNUSED) {}
-void __cudaUnregisterFatBinary(void **handle G_GNUC_UNUSED) {}
+void __cudaRegisterFatBinaryEnd(void **) {}
+void __cudaUnregisterFatBinary(void **) {}
 
-char __cudaInitModule(void **handle G_GNUC_UNUSED)
+char __cudaInitModule(void **)
 {
     return true;
 }
 
 // These are called with more arguments than they need.
-void __cudaRegisterFunction(void **handle G_GNUC_UNUSED, const void *key, char *unused G_GNUC_UNUSED,
-                            const char *symbol)
+void __cudaRegisterFunction(void **, const void *key, char *, const char *symbol)
 {
     kernel_register_symbol(key, symbol);
 }
 
-void __cudaRegisterVar(void **handle G_GNUC_UNUSED, const void *key, char *unused G_GNUC_UNUSED,
-                       const char *symbol)
+void __cudaRegisterVar(void **, const void *key, char *, const char *symbol)
 {
     g_autofree char *name = symbol_signature(symbol);
     variable_register(key, name, symbol, 0);

@@ -23,6 +23,7 @@ static void keep_what_is_left(void)
     // What a kernel would have printed had the program waited is lost under nvcc, so it is lost here.
     // Opened for reading, as a second run may open nothing for writing.
     if (ops_check_pending(program.ops))
+        // NOLINTNEXTLINE(clang-analyzer-unix.StdCLibraryFunctions): given -1, it only fails
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDOUT_FILENO);
     if (ops_fault(program.ops) || ops_sync(program.ops, 0, NULL) != cudaSuccess)
         return;
@@ -62,7 +63,7 @@ static void flush_cxx_streams(void)
 }
 
 // It was registered first, so it runs last, after the program's own destructors.
-static void on_program_exit(int status, void *data G_GNUC_UNUSED)
+static void on_program_exit(int status, void *)
 {
     flush_cxx_streams();
     // A child that the program forked has no business with the engine.
@@ -74,7 +75,7 @@ static void on_program_exit(int status, void *data G_GNUC_UNUSED)
     program_end(status & 0xFF, true);
 }
 
-static int find_library(struct dl_phdr_info *loaded, size_t size G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
+static int find_library(struct dl_phdr_info *loaded, size_t, void *)
 {
     if (!g_str_equal(loaded->dlpi_name, library_path))
         return 0;

@@ -14,4 +14,4 @@ typedef struct {
     void (*ended)(Ops *ops, RunOutcome *outcome);
 } ProgramSetup;
 
-_Noreturn void program_run(const ProgramSetup *setup);
+[[noreturn]] void program_run(const ProgramSetup *setup);

@@ -66,7 +66,7 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data)
 
 static Frame current_frame(void)
 {
-    Frame frame = {0};
+    Frame frame = {};
     _Unwind_Backtrace(visit, &frame);
     return frame;
 }

@@ -4,7 +4,7 @@
 
 enum { HIGHEST_PRIORITY = -5 };
 
-static _Thread_local cudaStream_t per_thread_stream;
+static thread_local cudaStream_t per_thread_stream;
 
 static cudaError_t add_stream(cudaStream_t *handle, const char *name, bool nonblocking, int priority)
 {

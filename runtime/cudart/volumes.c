@@ -1,6 +1,8 @@
 // Pitched memory in three dimensions, worked on a slice at a time.
 #include "runtime/cudart/state.h"
 
+#include <stdckdint.h>
+
 static char *slice_at(struct cudaPitchedPtr volume, struct cudaPos place, size_t slice)
 {
     return (char *)volume.ptr + ((place.z + slice) * volume.ysize + place.y) * volume.pitch + place.x;
@@ -11,7 +13,7 @@ static cudaError_t volume_allocate(struct cudaPitchedPtr *volume, struct cudaExt
     size_t rows;
     if (GIVE(volume, ((struct cudaPitchedPtr){.xsize = extent.width, .ysize = extent.height})))
         return cudaErrorInvalidValue;
-    if (__builtin_mul_overflow(extent.height, extent.depth, &rows))
+    if (ckd_mul(&rows, extent.height, extent.depth))
         return cudaErrorMemoryAllocation;
     return memory_allocate_pitched(&volume->ptr, &volume->pitch, extent.width, rows);
 }
@@ -48,14 +50,14 @@ static cudaError_t volume_memset(struct cudaPitchedPtr volume, int value, struct
                    (int64_t)volume.pitch, 0};
     cudaError_t status = cudaSuccess;
     for (size_t z = 0; z < (is_whole ? 1 : size.depth) && status == cudaSuccess; z++)
-        status = memset_checked(slice_at(volume, (struct cudaPos){0}, z), value, 1, rows, stream);
+        status = memset_checked(slice_at(volume, (struct cudaPos){}, z), value, 1, rows, stream);
     return status;
 }
 
 static cudaError_t copy_call(const char *name, const struct cudaMemcpy3DParms *copy,
                              const cudaStream_t *stream)
 {
-    struct cudaMemcpy3DParms shown = copy ? *copy : (struct cudaMemcpy3DParms){0};
+    struct cudaMemcpy3DParms shown = copy ? *copy : (struct cudaMemcpy3DParms){};
     CALL_AS(RUNTIME_CALL, name, volume_copy(copy, stream), stream ? "ppzzzcs" : "ppzzzc", shown.dstPtr.ptr,
             shown.srcPtr.ptr, shown.extent.width, shown.extent.height, shown.extent.depth, shown.kind,
             stream ? *stream : NULL);

@@ -43,7 +43,7 @@ static Message *decode_greeting(const guint8 *bytes, size_t size, gssize *used)
     return greeting;
 }
 
-static gboolean on_readable(int fd, GIOCondition condition G_GNUC_UNUSED, void *data)
+static gboolean on_readable(int fd, GIOCondition, void *data)
 {
     Channel *channel = g_rc_box_acquire(data);
     GByteArray *received = channel->received;
@@ -86,7 +86,7 @@ static bool write_what_fits(Channel *channel)
     return false;
 }
 
-static gboolean on_writable(int fd G_GNUC_UNUSED, GIOCondition condition G_GNUC_UNUSED, void *data)
+static gboolean on_writable(int, GIOCondition, void *data)
 {
     Channel *channel = data;
     if (write_what_fits(channel))

@@ -60,7 +60,7 @@ bool child_start(Child *child, ChildSetup setup, GError **error)
     return true;
 }
 
-static void on_reaped(GPid pid G_GNUC_UNUSED, int status G_GNUC_UNUSED, void *data G_GNUC_UNUSED) {}
+static void on_reaped(GPid, int, void *) {}
 
 void child_kill(Child *child)
 {
@@ -88,7 +88,7 @@ char *child_cause_of_death(Child *child)
                                : g_strdup_printf("exited with status %d", WEXITSTATUS(status));
 }
 
-static void end_group(int signal G_GNUC_UNUSED)
+static void end_group(int)
 {
     kill(0, SIGKILL);
 }

@@ -10,11 +10,11 @@
 #include "runtime/engine/roles.h"
 #include "runtime/host/compiler.h"
 
-#define MAX_COMPILER_BYTES ((rlim_t)10 << 30)
+constexpr rlim_t MAX_COMPILER_BYTES = (rlim_t)10 << 30;
 
 static Channel *engine;
 
-static void on_message(void *data G_GNUC_UNUSED, const Message *message)
+static void on_message(void *, const Message *message)
 {
     if (!message)
         _exit(0);
@@ -23,7 +23,7 @@ static void on_message(void *data G_GNUC_UNUSED, const Message *message)
     channel_send(engine, compile_result_message(result));
 }
 
-static void on_cancel(int signal G_GNUC_UNUSED)
+static void on_cancel(int)
 {
     nvrtc_cancel(); // NOLINT(bugprone-signal-handler): it only sets a flag
 }
@@ -36,7 +36,7 @@ static rlim_t mapped_bytes(void)
                : 0;
 }
 
-int compiler_main(int argc G_GNUC_UNUSED, char **argv G_GNUC_UNUSED)
+int compiler_main(int, char **)
 {
     engine = child_connect(on_message, true);
     sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_cancel, .sa_flags = SA_RESTART}, NULL);

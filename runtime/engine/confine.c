@@ -48,7 +48,7 @@ static struct sock_filter rules[] = {
 };
 // clang-format on
 
-static void on_refusal(int signal G_GNUC_UNUSED)
+static void on_refusal(int)
 {
     _exit(EXIT_REACHED_OUT);
 }

@@ -2,8 +2,6 @@
 // and is no security boundary.
 #pragma once
 
-#include <stdbool.h>
-
 enum { EXIT_REACHED_OUT = 113 };
 
 // From now on this thread, and those that it starts, may compute, read files and write to what is open.

@@ -16,7 +16,7 @@
 static Channel *client;
 static GError *mirror_error; // for the request that follows
 
-static gboolean end_engine(void *data G_GNUC_UNUSED)
+static gboolean end_engine(void *)
 {
     passes_cancel(NULL);
     compilers_end();
@@ -44,7 +44,7 @@ static void take_request(const Message *message)
     task_begin(message_id(message), request);
 }
 
-static void on_client_message(void *data G_GNUC_UNUSED, const Message *message)
+static void on_client_message(void *, const Message *message)
 {
     if (!message) {
         end_engine(NULL);
@@ -68,7 +68,7 @@ static void on_client_message(void *data G_GNUC_UNUSED, const Message *message)
     }
 }
 
-int engine_main(int argc G_GNUC_UNUSED, char **argv G_GNUC_UNUSED)
+int engine_main(int, char **)
 {
     signal(SIGPIPE, SIG_IGN);
     // Out of the terminal's way: its keys are the client's to act on, and the client's end is ours too.

@@ -61,7 +61,7 @@ static ssize_t read_some(Pipe *pipe)
     return count;
 }
 
-static gboolean on_readable(int fd G_GNUC_UNUSED, GIOCondition condition G_GNUC_UNUSED, void *data)
+static gboolean on_readable(int, GIOCondition, void *data)
 {
     Pipe *pipe = data;
     if (read_some(pipe) != 0)

@@ -138,13 +138,13 @@ static void pass_on(const Message *message)
             g_ptr_array_add(news->findings, record_copy(&finding_type, finding));
     news->exit_status = findings_have_error(news->findings) ? EXIT_FINDING : EXIT_CLEAN;
     news->check = all->check;
-    all->check = (Coverage){0};
+    all->check = (Coverage){};
     bool has_counts = all->counted.state;
     if (has_counts && !passes->is_counted) {
         passes->is_counted = true;
         move_items(news->counters, all->counters);
         news->counted = all->counted;
-        all->counted = (Coverage){0};
+        all->counted = (Coverage){};
     }
     EACH (Tracing, tracing, all->tracings)
         passes->traced = tracing->choice.serial;
@@ -164,7 +164,7 @@ static void on_death(void)
                           : "its process came to an early end");
 }
 
-static void on_message(void *data G_GNUC_UNUSED, const Message *message)
+static void on_message(void *, const Message *message)
 {
     if (!message)
         on_death();
@@ -174,7 +174,7 @@ static void on_message(void *data G_GNUC_UNUSED, const Message *message)
         next_pass(NULL);
 }
 
-static gboolean on_time_limit(void *data G_GNUC_UNUSED)
+static gboolean on_time_limit(void *)
 {
     passes->time_limit = 0;
     next_pass("time ran out");
@@ -240,7 +240,7 @@ void passes_trace(int64_t id, WarpChoice warp)
     passes_advance();
 }
 
-static gboolean on_pause_over(void *data G_GNUC_UNUSED)
+static gboolean on_pause_over(void *)
 {
     passes->pause = 0;
     passes_advance();

@@ -109,7 +109,7 @@ static void look_ahead(void)
     }
 }
 
-static gboolean advance(void *data G_GNUC_UNUSED)
+static gboolean advance(void *)
 {
     sweep.idle = 0;
     if (!sweep.report && (sweep.is_stopping || sweep.next == sweep.points->len)) {

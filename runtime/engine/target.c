@@ -46,7 +46,7 @@ static Target refuse(Report *report, ExitStatus status, char *message)
                 message);
     report->exit_status = status;
     g_free(message);
-    return (Target){0};
+    return (Target){};
 }
 
 static Target settle(Report *report, const Architecture *architecture, const char *arch, int gpu,
@@ -130,5 +130,5 @@ void target_clear(Target *target)
 {
     architecture_free(target->architecture);
     g_free(target->arch);
-    *target = (Target){0};
+    *target = (Target){};
 }

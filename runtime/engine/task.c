@@ -12,7 +12,7 @@
 enum { CPU_TIMEOUT_FACTOR = 6, COMPILE_TIMEOUT_FACTOR = 6, SHORTEST_COMPILE_LIMIT_SECONDS = 5 };
 
 // The rest is for a check that runs out of time to tell what it found.
-#define CHECK_SHARE_OF_LIMIT 0.8
+constexpr double CHECK_SHARE_OF_LIMIT = 0.8;
 
 typedef struct {
     int64_t id;
@@ -79,7 +79,7 @@ static void finish_with(Report *news, bool may_be_followed)
     news->stage = STAGE_DONE;
     if (may_be_followed && passes_follow(task->build)) {
         passes_begin(engine.client, task->id, g_steal_pointer(&task->build), task->target, news, task->told);
-        task->target = (Target){0};
+        task->target = (Target){};
     } else {
         send_news(news);
     }
@@ -130,7 +130,7 @@ static void stop_run(bool by_user)
               !by_user && !engine.task->target.worker.cpu_arch);
 }
 
-static gboolean on_time_limit(void *data G_GNUC_UNUSED)
+static gboolean on_time_limit(void *)
 {
     engine.task->time_limit = 0;
     stop_run(false);

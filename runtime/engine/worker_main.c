@@ -36,12 +36,12 @@ static void send_state(const char *type, const GError *error)
     channel_send(worker.engine, message_new(type, 0, &worker_state_type, worker.state));
 }
 
-static void send_news(const Report *news, void *data G_GNUC_UNUSED)
+static void send_news(const Report *news, void *)
 {
     channel_send(worker.engine, message_new("news", 0, &report_type, news));
 }
 
-static void ignore_news(const Report *news G_GNUC_UNUSED, void *data G_GNUC_UNUSED) {}
+static void ignore_news(const Report *, void *) {}
 
 // The driver sets much up at first use. A spare has time for that, and the run after a fault has not.
 static void warm_up(bool is_spare)
@@ -146,7 +146,7 @@ static void bench_if_asked(Ops *ops, const Request *request, const Message *job,
         return;
     ops_bench(ops, request, worker.module.handle, ptx, job->parts->pdata[job->parts->len - 1]);
     if (worker.setup->cpu_arch)
-        worker.counter = counter_attach(ops, (WarpChoice){0}, G_MAXINT64, false, give_up);
+        worker.counter = counter_attach(ops, (WarpChoice){}, G_MAXINT64, false, give_up);
 }
 
 static bool load_plan(Ops *ops, const PlanJob *job, GBytes **parts)
@@ -161,7 +161,7 @@ static void rehearse(const Message *message)
     job->is_rehearsal = true;
     Ops *ops = ops_begin(worker.device, ignore_news, NULL);
     if (load_plan(ops, job, (GBytes **)message->parts->pdata))
-        plan_run(ops, job, worker.module.handle, worker.plan_module.handle, NULL, &(RunOutcome){0});
+        plan_run(ops, job, worker.module.handle, worker.plan_module.handle, NULL, &(RunOutcome){});
     ops_finish(ops);
     ops_free(ops);
 }
@@ -199,7 +199,7 @@ static void run_program(const Message *message)
                                 job->request.once ? NULL : worker.store, end_program});
 }
 
-static void on_message(void *data G_GNUC_UNUSED, const Message *message)
+static void on_message(void *, const Message *message)
 {
     if (!message)
         _exit(0);
@@ -215,7 +215,7 @@ static void on_message(void *data G_GNUC_UNUSED, const Message *message)
     }
 }
 
-int worker_main(int argc G_GNUC_UNUSED, char **argv G_GNUC_UNUSED)
+int worker_main(int, char **)
 {
     // First, as a pass that follows a run is given no store, and something else would take the number.
     worker.store = store_map(CHILD_STORE);

@@ -13,7 +13,7 @@ enum {
 };
 
 // A spare would take memory that others on a crowded GPU need more.
-#define FREE_MEMORY_FOR_A_SPARE (INT64_C(3) << 30)
+constexpr int64_t FREE_MEMORY_FOR_A_SPARE = INT64_C(3) << 30;
 
 typedef struct {
     Child child;
@@ -116,7 +116,7 @@ void workers_end(void)
     end_current();
 }
 
-static gboolean on_idle(void *data G_GNUC_UNUSED)
+static gboolean on_idle(void *)
 {
     workers.idle_timer = 0;
     workers_end();
@@ -163,7 +163,7 @@ static Worker *worker_start(const WorkerSetup *setup, GError **error)
     return worker;
 }
 
-static gboolean start_spare(void *data G_GNUC_UNUSED)
+static gboolean start_spare(void *)
 {
     g_clear_handle_id(&workers.spare_timer, g_source_remove);
     g_clear_pointer(&workers.faulted, worker_free);
@@ -363,7 +363,7 @@ bool workers_run(const WorkerSetup *setup, Message **job, bool reusable, bool ke
     return true;
 }
 
-static gboolean on_grace_over(void *data G_GNUC_UNUSED)
+static gboolean on_grace_over(void *)
 {
     workers.grace_timer = 0;
     end_run(true);

@@ -4,7 +4,6 @@
 #include <cuda.h>
 #include <driver_types.h>
 #include <glib.h>
-#include <stdbool.h>
 
 // Newer headers rename these to symbols that older drivers lack.
 #undef cuEventElapsedTime
@@ -32,7 +31,7 @@ CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart, CUevent hEnd);
 // clang-format on
 
 typedef struct {
-#define X(symbol) __typeof__(symbol) *(symbol);
+#define X(symbol) typeof(symbol) *(symbol);
     DRIVER_SYMBOLS(X)
 #undef X
 } Driver;
@@ -40,7 +39,7 @@ typedef struct {
 extern Driver driver;
 
 // The first parameter of the device interface, of no use where there is only one GPU to a process.
-#define SELF Device *device G_GNUC_UNUSED
+#define SELF [[maybe_unused]] Device *device
 
 // Opens libcuda and calls cuInit, once.
 bool driver_open(GError **error);

@@ -11,12 +11,12 @@
 static CUcontext context;
 static GHashTable *prepared; // from each kernel that is ready to launch to its module
 
-static cudaError_t load_module(SELF, GBytes *cubin, GBytes *ptx G_GNUC_UNUSED, DeviceModule **module)
+static cudaError_t load_module(SELF, GBytes *cubin, GBytes *, DeviceModule **module)
 {
     return runtime_status(driver.cuModuleLoadData((CUmodule *)module, g_bytes_get_data(cubin, NULL)));
 }
 
-static gboolean is_in_module(void *kernel G_GNUC_UNUSED, void *its_module, void *module)
+static gboolean is_in_module(void *, void *its_module, void *module)
 {
     return its_module == module;
 }

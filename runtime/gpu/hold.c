@@ -16,7 +16,7 @@ static struct {
     bool is_held, was_forced, is_watched;
 } holds;
 
-static void *watch(void *data G_GNUC_UNUSED)
+static void *watch(void *)
 {
     for (;;) {
         g_mutex_lock(&holds.lock);

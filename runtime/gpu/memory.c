@@ -55,7 +55,7 @@ static CUresult allocate_new(Block *block)
     return status;
 }
 
-cudaError_t gpu_allocate(Device *device G_GNUC_UNUSED, MemoryKind kind, size_t bytes, Address *address)
+cudaError_t gpu_allocate(Device *, MemoryKind kind, size_t bytes, Address *address)
 {
     if (!in_use)
         in_use = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -76,7 +76,7 @@ cudaError_t gpu_allocate(Device *device G_GNUC_UNUSED, MemoryKind kind, size_t b
     return cudaSuccess;
 }
 
-void gpu_release(Device *device G_GNUC_UNUSED, MemoryKind kind G_GNUC_UNUSED, Address address)
+void gpu_release(Device *, MemoryKind, Address address)
 {
     Block *block = g_hash_table_lookup(in_use, &address);
     g_hash_table_remove(in_use, &address);

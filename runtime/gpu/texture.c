@@ -19,8 +19,8 @@ static bool driver_format(const struct cudaChannelFormatDesc *channels, CUarray_
     return *count;
 }
 
-static cudaError_t create_array(Device *device G_GNUC_UNUSED, const struct cudaChannelFormatDesc *format,
-                                size_t width, size_t height, cudaArray_t *array)
+static cudaError_t create_array(Device *, const struct cudaChannelFormatDesc *format, size_t width,
+                                size_t height, cudaArray_t *array)
 {
     CUDA_ARRAY_DESCRIPTOR description = {.Width = width, .Height = height};
     if (!driver_format(format, &description.Format, &description.NumChannels))
@@ -28,12 +28,12 @@ static cudaError_t create_array(Device *device G_GNUC_UNUSED, const struct cudaC
     return runtime_status(driver.cuArrayCreate((CUarray *)array, &description));
 }
 
-static void destroy_array(Device *device G_GNUC_UNUSED, cudaArray_t array)
+static void destroy_array(Device *, cudaArray_t array)
 {
     driver.cuArrayDestroy((CUarray)array);
 }
 
-static cudaError_t copy_array(Device *device G_GNUC_UNUSED, const ArrayCopy *copy)
+static cudaError_t copy_array(Device *, const ArrayCopy *copy)
 {
     CUDA_MEMCPY2D in = {.srcMemoryType = CU_MEMORYTYPE_UNIFIED,
                         .srcDevice = copy->memory,
@@ -76,7 +76,7 @@ static bool driver_resource(const struct cudaResourceDesc *resource, CUDA_RESOUR
     }
 }
 
-static cudaError_t create_texture(Device *device G_GNUC_UNUSED, const struct cudaResourceDesc *resource,
+static cudaError_t create_texture(Device *, const struct cudaResourceDesc *resource,
                                   const struct cudaTextureDesc *sampling, cudaTextureObject_t *texture)
 {
     CUDA_RESOURCE_DESC memory;
@@ -92,7 +92,7 @@ static cudaError_t create_texture(Device *device G_GNUC_UNUSED, const struct cud
     return runtime_status(driver.cuTexObjectCreate(texture, &memory, &modes, NULL));
 }
 
-static void destroy_texture(Device *device G_GNUC_UNUSED, cudaTextureObject_t texture)
+static void destroy_texture(Device *, cudaTextureObject_t texture)
 {
     driver.cuTexObjectDestroy(texture);
 }

@@ -12,7 +12,7 @@
 #define OWN_HEADERS "runtime/cudart/include/"
 #define STAMPS_SUFFIX ".stamps"
 #define DEPENDENCIES "program.d"
-#define PRECOMPILED_BYTES (INT64_C(1) << 30)
+constexpr int64_t PRECOMPILED_BYTES = INT64_C(1) << 30;
 
 enum { PRECOMPILED_FILES = 128 };
 

@@ -4,7 +4,7 @@
 
 void stamps_add_file(GString *stamps, const char *path)
 {
-    GStatBuf status = {0};
+    GStatBuf status = {};
     g_stat(path, &status);
     g_string_append_printf(stamps, "%ld %ld.%ld %s\n", (long)status.st_size, (long)status.st_mtim.tv_sec,
                            status.st_mtim.tv_nsec, path);

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 void stamps_add_file(GString *stamps, const char *path);
 // Each adds the files that it names by an absolute path outside `work_folder`.

@@ -38,7 +38,7 @@ StandIn legacy_header(const char *name)
         if (g_regex_match_simple(pattern, name, G_REGEX_RAW, 0))
             return (StandIn){headers[i].file, own_text(headers[i].file), headers[i].note};
     }
-    return (StandIn){0};
+    return (StandIn){};
 }
 
 typedef enum { OLD_CALL, OLD_WARP_CALL, OLD_FIELD, OLD_FORM, OLD_TEXTURE } OldKind;
@@ -139,7 +139,7 @@ void legacy_provide(Unit *unit)
 {
     g_autoptr(GString) renames = g_string_new(NULL), switches = g_string_new(NULL);
     Help help = {renames, switches, false};
-    bool seen[G_N_ELEMENTS(old_names)] = {0};
+    bool seen[G_N_ELEMENTS(old_names)] = {};
     // The source comes last, and its lines are the ones to name.
     for (guint i = unit->files->len; i-- > 0;) {
         const SourceFile *file = unit->files->pdata[i];

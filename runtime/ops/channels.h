@@ -2,7 +2,6 @@
 #pragma once
 
 #include <driver_types.h>
-#include <stdbool.h>
 
 // 1, 2 or 4 channels of one size; 0 for any other format.
 static inline unsigned channel_count(const struct cudaChannelFormatDesc *format)

@@ -205,7 +205,7 @@ void incident_explain(const Incident *incident, const IncidentScene *scene, GPtr
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "thread %s of block %s ", dim3_position(incident->thread, scene->block).text,
                     dim3_position(incident->block, scene->grid).text);
-    Target target = incident->bytes ? find_target(incident, scene) : (Target){0};
+    Target target = incident->bytes ? find_target(incident, scene) : (Target){};
     const char *kind =
         incident->bytes ? explain_access(text, incident, scene, &target) : explain_event(text, incident);
     Finding *finding = finding_add(findings, SEVERITY_ERROR, kind,

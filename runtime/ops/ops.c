@@ -161,7 +161,7 @@ static char *place_key(const char *kind, int line)
 bool ops_has_reported(Ops *ops, const char *kind, int line)
 {
     g_autofree char *place = place_key(kind, line);
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&ops->lock);
+    [[maybe_unused]] g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ops->lock);
     return g_hash_table_contains(ops->reported, place);
 }
 

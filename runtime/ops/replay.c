@@ -75,6 +75,7 @@ static int mute(void)
 {
     fflush(stdout);
     int kept = dup(STDOUT_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    // NOLINTNEXTLINE(clang-analyzer-unix.StdCLibraryFunctions): given -1, it only fails
     dup2(nowhere, STDOUT_FILENO);
     close(nowhere);
     return kept;
@@ -83,6 +84,7 @@ static int mute(void)
 static void unmute(int kept)
 {
     fflush(stdout);
+    // NOLINTNEXTLINE(clang-analyzer-unix.StdCLibraryFunctions): given -1, it only fails
     dup2(kept, STDOUT_FILENO);
     close(kept);
 }
@@ -135,7 +137,7 @@ static cudaError_t measure(Ops *ops, Entry *entry, Sampling sampling, double *ms
     Timing *timing = entry->timing;
     g_autoptr(GArray) warm = samples_new(), cold = samples_new();
     bool is_watched = sampling.effort != EFFORT_REPEAT, were_held = true;
-    Pulse pulse = is_watched ? instruments_pulse(instruments) : (Pulse){0};
+    Pulse pulse = is_watched ? instruments_pulse(instruments) : (Pulse){};
     cudaError_t status = sample(&sampling, warm, &were_held);
     if (status != cudaSuccess)
         return status;

@@ -3,10 +3,7 @@
 #include <stddef.h>
 
 #define UNRECOGNIZED "unrecognized error code"
-#define STATUS(runtime, driver, text)                                         \
-    {                                                                         \
-        cudaError##runtime, "cudaError" #runtime, "CUDA_ERROR_" #driver, text \
-    }
+#define STATUS(runtime, driver, text) {cudaError##runtime, "cudaError" #runtime, "CUDA_ERROR_" #driver, text}
 
 typedef struct {
     cudaError_t status;

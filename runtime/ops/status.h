@@ -2,7 +2,6 @@
 #pragma once
 
 #include <driver_types.h>
-#include <stdbool.h>
 
 const char *status_name(cudaError_t status);        // "cudaErrorInvalidValue"
 const char *status_driver_name(cudaError_t status); // "CUDA_ERROR_INVALID_VALUE"

@@ -2,16 +2,16 @@
 #include "runtime/ops/state.h"
 #include "runtime/report/wording.h"
 
+#include <stdckdint.h>
+
 // Larger copies are taken to hold numbers, not pointers.
 enum { LONGEST_TABLE_OF_POINTERS = 1 << 20, NULL_PAGE = 4096 };
 
 static int64_t span_of(Extent extent, int64_t pitch)
 {
     int64_t before_last = 0, span = -1;
-    return __builtin_mul_overflow(extent.rows - 1, pitch, &before_last) ||
-                   __builtin_add_overflow(before_last, extent.bytes, &span)
-               ? -1
-               : span;
+    return ckd_mul(&before_last, extent.rows - 1, pitch) || ckd_add(&span, before_last, extent.bytes) ? -1
+                                                                                                      : span;
 }
 
 // `what` and `direction` are such as "copy" and "into".
@@ -149,7 +149,7 @@ cudaError_t ops_copy_array(Ops *ops, int line, ArrayCopy copy, const char *array
     if (!is_usable(ops, line, "copy", copy.to_array ? "from" : "into", memory,
                    span_of(extent, (int64_t)copy.pitch)))
         return cudaErrorInvalidValue;
-    track_writing(ops, line, copy.to_array ? (Pointer){0} : memory, copy.to_array ? memory : (Pointer){0});
+    track_writing(ops, line, copy.to_array ? (Pointer){} : memory, copy.to_array ? memory : (Pointer){});
     Stream *on = stream ? stream : &ops->default_stream;
     g_autofree char *label = g_strdup_printf("%s <- %s", copy.to_array ? array_name : short_name(memory),
                                              copy.to_array ? short_name(memory) : array_name);
@@ -196,7 +196,7 @@ cudaError_t ops_memset(Ops *ops, int line, Pointer to, int64_t value, int width,
         ops_find(ops, SEVERITY_WARNING, "bad-copy", line,
                  "A memset sets bytes, so of %s only the lowest byte, %d, is used.", grouped(value).text,
                  (int)(value & 0xFF));
-    track_writing(ops, line, to, (Pointer){0});
+    track_writing(ops, line, to, (Pointer){});
     Stream *on = stream ? stream : &ops->default_stream;
     Timed *timed = timeline_begin(
         ops, timeline_operation(line, "memset", short_name(to), on, extent.bytes * extent.rows), NULL, on);

@@ -1,6 +1,7 @@
 #include "runtime/plan/data_file.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 
 #include "runtime/plan/runner.h"
 #include "runtime/report/wording.h"
@@ -59,7 +60,7 @@ static bool read_header(GBytes *file, NpyHeader *header, GError **error)
     for (char *at = shape; *(at += strspn(at, "L, ")); dimensions++) {
         header->rows = header->columns;
         header->columns = g_ascii_strtoll(at, &at, 10);
-        if (__builtin_mul_overflow(header->count, header->columns, &header->count))
+        if (ckd_mul(&header->count, header->count, header->columns))
             return refuse(error, "it is cut short");
     }
     if (dimensions != 2 || per_element != 1)
@@ -92,7 +93,7 @@ static bool convert(const Component *from, const guint8 *source, const Component
 
 static GBytes *npy_contents(GBytes *file, const PlanBuffer *buffer, GError **error)
 {
-    NpyHeader header = {0};
+    NpyHeader header = {};
     if (!read_header(file, &header, error))
         return NULL;
     const ElementType *type = buffer->type;

@@ -51,7 +51,7 @@ static void take_remark(Link *link)
     link->remark = g_strdup(last ? last + 1 : all);
 }
 
-static gboolean on_feed(int fd G_GNUC_UNUSED, GIOCondition condition G_GNUC_UNUSED, void *data)
+static gboolean on_feed(int, GIOCondition, void *data)
 {
     Feed *feed = data;
     if (!read_feed(feed)) {
@@ -183,7 +183,7 @@ const char *link_remark(const Link *link)
 const char *link_question(const Link *link, bool *is_secret)
 {
     const GString *text = link->terminal.text;
-    struct termios settings = {0};
+    struct termios settings = {};
     if (!text->len || text->str[text->len - 1] == '\n')
         return NULL;
     tcgetattr(link->far_terminal, &settings);

@@ -3,7 +3,7 @@
 
 #define ENTITY "&(lt|gt|amp|quot|apos|nbsp|#[0-9]{2,5}|#[xX][0-9a-fA-F]{2,4});"
 
-static gboolean add_entity(const GMatchInfo *match, GString *out, void *data G_GNUC_UNUSED)
+static gboolean add_entity(const GMatchInfo *match, GString *out, void *)
 {
     static const char *const names[] = {"<lt", ">gt", "&amp", "\"quot", "'apos", " nbsp"};
     g_autofree char *name = g_match_info_fetch(match, 1);
@@ -35,7 +35,7 @@ void mend_entities(GString *text)
 #define CURLY_DOUBLE "(?:\\xE2\\x80[\\x9C\\x9D\\x9E\\xB3])"
 #define CURLY_SINGLE "(?:\\xE2\\x80[\\x98\\x99\\xB2])"
 
-static gboolean add_straightened(const GMatchInfo *match, GString *out, void *data G_GNUC_UNUSED)
+static gboolean add_straightened(const GMatchInfo *match, GString *out, void *)
 {
     g_auto(GStrv) groups = g_match_info_fetch_all(match);
     if (!groups[1])

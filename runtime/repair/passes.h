@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 // margins.c: what stands around the code.
 void mend_quoting(GString *text);

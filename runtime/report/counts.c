@@ -1,10 +1,11 @@
 #include "runtime/report/counts.h"
 
-#define TRAFFIC(text, kind)                                                              \
-    {                                                                                    \
-        .name = (text), .offset = offsetof(Counts, traffic[kind]), .type = FIELD_RECORD, \
-        .shown = SHOWN_IF_SET, .record = &traffic_type                                   \
-    }
+#define TRAFFIC(text, kind)                     \
+    {.name = (text),                            \
+     .offset = offsetof(Counts, traffic[kind]), \
+     .type = FIELD_RECORD,                      \
+     .shown = SHOWN_IF_SET,                     \
+     .record = &traffic_type}
 
 // clang-format off
 DEFINE_RECORD(Traffic, traffic,
@@ -67,7 +68,7 @@ void counts_add(Counts *sum, const Counts *more)
 
 static Traffic traffic_between(const Counts *counts, int first, int last)
 {
-    Traffic sum = {0};
+    Traffic sum = {};
     for (int kind = first; kind <= last; kind++)
         traffic_add(&sum, &counts->traffic[kind]);
     return sum;

@@ -80,7 +80,7 @@ Message *message_decode(const guint8 *bytes, size_t size, gssize *used)
     *used = 0;
     if (size < frame_bytes(0))
         return NULL;
-    Frame frame = {0};
+    Frame frame = {};
     memcpy(&frame, bytes, MIN(size, sizeof frame));
     bool plausible = frame.count >= OWN_STRINGS && frame.count <= MAX_STRINGS;
     size_t total = frame_bytes(frame.count) + 1;

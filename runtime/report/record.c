@@ -68,7 +68,7 @@ bool field_is_set(const Field *field, const void *record)
     case FIELD_LOG: return MEMBER(GString *, record, field)->len != 0;
     case FIELD_NUMBERS: return MEMBER(GArray *, record, field)->len != 0;
     case FIELD_LIST: return MEMBER(GPtrArray *, record, field)->len != 0;
-    case FIELD_DIM3: return memcmp(&MEMBER(Dim3, record, field), &(Dim3){0}, sizeof(Dim3)) != 0;
+    case FIELD_DIM3: return memcmp(&MEMBER(Dim3, record, field), &(Dim3){}, sizeof(Dim3)) != 0;
     case FIELD_RECORD:
         for (const Field *inner = field->record->fields; inner->name; inner++)
             if (field_is_set(inner, &MEMBER(char, record, field)))

@@ -4,7 +4,6 @@
 
 #include <glib.h>
 #include <jansson.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -53,10 +52,8 @@ typedef struct {
     int64_t x, y, z;
 } Dim3;
 
-#define FIELD(Struct, member, field_type, ...)                                                       \
-    {                                                                                                \
-        .name = #member, .offset = offsetof(Struct, member), .type = FIELD_##field_type, __VA_ARGS__ \
-    }
+#define FIELD(Struct, member, field_type, ...) \
+    {.name = #member, .offset = offsetof(Struct, member), .type = FIELD_##field_type, __VA_ARGS__}
 
 // Defines prefix_type, prefix_new and prefix_free, which DECLARE_RECORD declares.
 #define DEFINE_RECORD(Struct, prefix, ...)                                                             \

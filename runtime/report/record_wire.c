@@ -162,7 +162,7 @@ static void *take_record(Reader *reader, const RecordType *type, void *record)
 
 void *record_merge(const RecordType *type, void *record, GBytes *wire)
 {
-    Reader reader = {0};
+    Reader reader = {};
     reader.at = g_bytes_get_data(wire, &reader.left);
     return reader.left ? take_record(&reader, type, record) : record;
 }

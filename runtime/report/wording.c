@@ -14,7 +14,7 @@ G_GNUC_PRINTF(1, 2) static Words words(const char *format, ...)
 
 Words grouped(int64_t number)
 {
-    Words plain = words("%" PRId64, number), result = {0};
+    Words plain = words("%" PRId64, number), result = {};
     if (number > -10000 && number < 10000)
         return plain;
     char *out = result.text;

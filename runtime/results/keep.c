@@ -114,6 +114,7 @@ void keeper_add(Keeper *keeper, Ops *ops, const Allocation *allocation, const El
             break;
         summary_add(summary, elements, count,
                     info->compared ? keeper->store + stored->previous_offset + offset : NULL,
+                    // NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): with no store, none are kept
                     at < stored->kept ? keeper->store + stored->offset + offset : NULL);
     }
     summary_finish(summary, info);

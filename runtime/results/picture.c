@@ -210,6 +210,7 @@ static void draw_histogram(const Canvas *canvas)
     g_autofree double *counts = g_new0(double, bins + 1);
     for (guint i = 0; i < numbers->len; i++) {
         double number = g_array_index(numbers, double, i);
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `low` is the least of these numbers
         counts[MIN((int)(is_whole ? (number - picture->low) / each : share_of(picture, number) * bins),
                    bins - 1)]++;
     }

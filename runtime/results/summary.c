@@ -69,8 +69,8 @@ VECTORIZED static Figures figures_of(const double *numbers, size_t count)
 {
     typedef double Lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(sizeof(double))));
     typedef int64_t Mask __attribute__((vector_size(LANES * sizeof(double))));
-    Lanes sum = {0}, least = sum + INFINITY, greatest = sum - INFINITY;
-    Mask seen = {0};
+    Lanes sum = {}, least = sum + INFINITY, greatest = sum - INFINITY;
+    Mask seen = {};
     for (size_t i = 0; i < count; i += LANES) {
         Lanes value = *(const Lanes *)&numbers[i];
         Mask lower = value<least, higher = value> greatest, is_number = value >= -INFINITY;
@@ -157,7 +157,7 @@ static void tally_block(const Share *share, int64_t first, size_t count, int poi
         return;
     }
     bool suspect = share->summary->may_be_unwritten && (poisoned || has_odd_tail), any_marked = false;
-    guint8 marks[BLOCK] = {0};
+    guint8 marks[BLOCK] = {};
     double numbers[BLOCK + LANES];
     EACH (Component, component, type->components) {
         values_read(component, elements, stride, count, numbers);
@@ -205,7 +205,7 @@ static void tally_changes(const Share *share, int64_t first, size_t count)
     share->tally->changed += count_changed(now, before, size, count);
 }
 
-static void tally_share(void *data, void *unused G_GNUC_UNUSED)
+static void tally_share(void *data, void *)
 {
     const Share *share = data;
     const Summary *summary = share->summary;
@@ -289,7 +289,7 @@ static char *extreme_text(const Extreme *extreme)
 
 void summary_finish(Summary *summary, BufferInfo *info)
 {
-    Extreme least = {0}, greatest = {0};
+    Extreme least = {}, greatest = {};
     for (const Tally *tally = summary->tallies; tally < summary->tallies + MAX_THREADS; tally++) {
         consider(&least, &tally->least, -1);
         consider(&greatest, &tally->greatest, 1);

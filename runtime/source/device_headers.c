@@ -155,7 +155,7 @@ static const char *as_on_the_host(const Token *name)
 }
 
 // Headers go to NVRTC from memory, under their real paths.
-static char *real_path(const SourceFile *header, const void *data G_GNUC_UNUSED)
+static char *real_path(const SourceFile *header, const void *)
 {
     return g_strdup(header->path);
 }

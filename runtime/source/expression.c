@@ -158,7 +158,7 @@ static Expression *parse_unary(Cursor *cursor)
         return operation;
     }
     if (cursor->token.kind == TOKEN_NUMBER) {
-        Number number = {0};
+        Number number = {};
         read_number(cursor, &number);
         Expression *literal = begin(cursor, EXPRESSION_NUMBER);
         literal->number = number;

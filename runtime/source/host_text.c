@@ -149,7 +149,7 @@ static char *split_file(Splitter *splitter, const SourceFile *file, const Direct
     return rewrite_finish(splitter->rewrite, file->text, tokens, LAYOUT_EXACT);
 }
 
-static bool is_any_header(const Token *name G_GNUC_UNUSED)
+static bool is_any_header(const Token *)
 {
     return true;
 }

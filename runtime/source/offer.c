@@ -144,7 +144,7 @@ static void offer_template_arguments(Offer *offer)
         char *value = parameter->value < parameter->end
                           ? concrete(offer, parameter->value + 1, parameter->end, "")
                       : token_is_any(kind, "class typename") ? g_strdup("float")
-                      : token_is(kind, "bool")               ? g_strdup("true")
+                      : token_is(kind, "bool") ? g_strdup("true")
                                                : g_strdup(is_two_dimensional(offer) ? "16" : "256");
         g_string_append_printf(offer->launches, "%s%s%s", i ? ", " : "<", value,
                                i + 1 == parameters->len ? ">" : "");

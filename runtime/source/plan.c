@@ -294,7 +294,7 @@ static const struct {
 static bool parse_step(LineParser *parser)
 {
     Cursor *cursor = &parser->cursor;
-    const char *words[G_N_ELEMENTS(line_kinds) + 1] = {0};
+    const char *words[G_N_ELEMENTS(line_kinds) + 1] = {};
     for (size_t i = 0; i < G_N_ELEMENTS(line_kinds); i++) {
         words[i] = line_kinds[i].word;
         if (!cursor_accept(cursor, words[i]))

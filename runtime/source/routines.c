@@ -147,7 +147,7 @@ static int add_instance(Routine *routine, const Scope *scope)
             g_array_append_vals(routine->slots, input->kind == INPUT_GRID ? scope->grid : scope->block, 3);
             continue;
         }
-        Number number = input->kind == INPUT_BUFFER ? (Number){0} : input_number(scope, input);
+        Number number = input->kind == INPUT_BUFFER ? (Number){} : input_number(scope, input);
         if (input->kind == INPUT_INT && (number.integer < INT_MIN || number.integer > INT_MAX))
             input->kind = INPUT_LONG;
         g_array_append_vals(routine->slots, number.is_real ? (void *)&number.real : (void *)&number.integer,

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdckdint.h>
 
 #include "runtime/report/report.h"
 #include "runtime/report/wording.h"
@@ -108,9 +109,8 @@ static PlanBuffer *define_buffer(Scheduler *scheduler, const Step *step)
                          .type = facts_element_type(scope->facts, step->type.text)};
     buffer.rows = step->columns.text ? extent(scope, &step->rows) : 0;
     buffer.columns = extent(scope, step->columns.text ? &step->columns : &step->rows);
-    if (__builtin_mul_overflow(MAX(buffer.rows, 1), buffer.columns, &buffer.count) ||
-        __builtin_mul_overflow(buffer.count, buffer.type->size, &buffer.bytes) ||
-        buffer.bytes > INT64_MAX / 2)
+    if (ckd_mul(&buffer.count, MAX(buffer.rows, 1), buffer.columns) ||
+        ckd_mul(&buffer.bytes, buffer.count, buffer.type->size) || buffer.bytes > INT64_MAX / 2)
         scope_fail(scope, step->rows.column, "This buffer's size does not fit in 64 bits.");
 
     if (scheduler->schedule->buffers->len >= MAX_BUFFERS)

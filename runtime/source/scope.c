@@ -2,6 +2,7 @@
 #include "runtime/source/scope.h"
 
 #include <math.h>
+#include <stdckdint.h>
 
 #include "runtime/source/mistake.h"
 #include "runtime/source/spelling.h"
@@ -220,15 +221,15 @@ static Number whole_arithmetic(Scope *scope, const Expression *operation, int64_
     if ((sign == '/' || sign == '%') && b == 0)
         return whole(scope_fail(scope, operation->column, "This divides by zero."));
     switch (sign) {
-    case '+': overflows = __builtin_add_overflow(a, b, &result); break;
-    case '-': overflows = __builtin_sub_overflow(a, b, &result); break;
-    case '*': overflows = __builtin_mul_overflow(a, b, &result); break;
+    case '+': overflows = ckd_add(&result, a, b); break;
+    case '-': overflows = ckd_sub(&result, a, b); break;
+    case '*': overflows = ckd_mul(&result, a, b); break;
     case '/':
     case '%':
         overflows = a == INT64_MIN && b == -1;
         result = overflows ? 0 : sign == '/' ? a / b : a % b;
         break;
-    case '<': overflows = b < 0 || b > 62 || __builtin_mul_overflow(a, INT64_C(1) << b, &result); break;
+    case '<': overflows = b < 0 || b > 62 || ckd_mul(&result, a, INT64_C(1) << b); break;
     case '>':
         overflows = b < 0 || b > 63;
         result = overflows ? 0 : a >> b;
@@ -337,5 +338,5 @@ Operand scope_operand(Scope *scope, const Expression *expression)
     } else {
         scope_fail(scope, expression->column, "Expected a buffer, or `buffer + offset`.");
     }
-    return (Operand){0};
+    return (Operand){};
 }

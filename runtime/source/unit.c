@@ -241,7 +241,7 @@ const GArray *unit_declarations(const Unit *unit, const char *name)
 
 Found unit_find(const Unit *unit, const char *name, Side side, Shape shape)
 {
-    Found found = {0};
+    Found found = {};
     const GArray *all = unit_declarations(unit, name);
     for (guint i = 0; all && i < all->len; i++) {
         Found next = g_array_index(all, Found, i);

@@ -97,7 +97,7 @@ Pulse instruments_pulse(Instruments *instruments)
 static double gflop_per_s(const Instruments *instruments, int rounds)
 {
     enum { FLOPS_A_ROUND = 512 };
-    void *arguments[] = {&rounds, &(float){0.5F}, &(Address){0}};
+    void *arguments[] = {&rounds, &(float){0.5F}, &(Address){}};
     DeviceLaunch launch = filling_the_gpu(instruments, instruments->multiply_add, arguments);
     double ms = shortest_ms(instruments, &launch, NULL);
     return ms > 0 ? dim3_volume(launch.grid) * THREADS * rounds * FLOPS_A_ROUND / ms / 1e6 : 0;

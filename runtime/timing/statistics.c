@@ -55,7 +55,7 @@ static void fill_histogram(Spread *spread, const GArray *in_order)
     double margin_steps = floor((steps_a_bin * HISTOGRAM_BINS - steps) / 2) + 0.5;
     spread->histogram_from_ms = low - margin_steps * EVENT_RESOLUTION_MS;
     spread->histogram_to_ms = spread->histogram_from_ms + HISTOGRAM_BINS * bin_ms;
-    double counts[HISTOGRAM_BINS] = {0};
+    double counts[HISTOGRAM_BINS] = {};
     for (guint i = 0; i < in_order->len; i++) {
         double bin = (g_array_index(in_order, double, i) - spread->histogram_from_ms) / bin_ms;
         counts[(int)CLAMP(bin, 0, HISTOGRAM_BINS - 1)]++;

@@ -11,7 +11,7 @@ enum { MOST_PARAMETER_BYTES = 4096, MOST_SHARED_BYTES = 1 << 20 };
 static Probe probe;
 static int instructions_left;
 
-static ProbeMode launch_begin(void *data G_GNUC_UNUSED, const ProbeLaunch *launch G_GNUC_UNUSED)
+static ProbeMode launch_begin(void *, const ProbeLaunch *)
 {
     instructions_left = MOST_INSTRUCTIONS;
     probe.deadline = g_get_monotonic_time(); // a loop of bare jumps has no instruction to count

@@ -188,7 +188,7 @@ TEST(kinds_of_memory, "/both/device/kernels-use-pinned-managed-and-constant-memo
     assert_success(device->allocate(device, MEMORY_MANAGED, sizeof(int), &managed));
     assert_success(device->find_variable(device, rig->module, "scale", &scale, &bytes));
     assert_success(device->find_variable(device, rig->module, "offset", &offset, &bytes));
-    g_assert_cmpint(device->find_variable(device, rig->module, "none", &(Address){0}, &bytes), ==,
+    g_assert_cmpint(device->find_variable(device, rig->module, "none", &(Address){}, &bytes), ==,
                     cudaErrorSymbolNotFound);
     *(int *)pinned = 7;
     assert_success(RUN(rig, "set", SHAPE(1, 1), &scale));
@@ -327,8 +327,8 @@ static long ends_at(Schedule *schedule, double start, DeviceStream *stream, Engi
 
 TEST(stream_rules, "/cpu/device/work-is-laid-out-by-the-rules-for-streams")
 {
-    Schedule schedule = {0};
-    DeviceStream a = {0}, b = {0}, apart = {.nonblocking = true};
+    Schedule schedule = {};
+    DeviceStream a = {}, b = {}, apart = {.nonblocking = true};
     double start = real_time();
     g_assert_cmpint(ends_at(&schedule, start, &a, ENGINE_TO_DEVICE), ==, 1);
     g_assert_cmpint(ends_at(&schedule, start, &b, ENGINE_TO_DEVICE), ==, 2); // one engine each way

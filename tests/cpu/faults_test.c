@@ -141,7 +141,7 @@ TEST(unknown_register, "/cpu/incidents/an_unknown_special_register_is_named")
 {
     Rig *rig = rig_on_cpu(NULL);
     rig_load(rig, "extern \"C\" __global__ void k(int *x) { asm(\"mov.u32 %0, %%pm0;\" : \"=r\"(*x)); }", "");
-    g_assert_cmpint(RUN(rig, "k", SHAPE(1, 1), &(Address){0}), ==, cudaErrorNotSupported);
+    g_assert_cmpint(RUN(rig, "k", SHAPE(1, 1), &(Address){}), ==, cudaErrorNotSupported);
     assert_contains(((Finding *)rig->findings->pdata[0])->message, "k uses %pm0,");
 }
 

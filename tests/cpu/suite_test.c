@@ -53,10 +53,10 @@ static struct cudaResourceDesc resource_for(Device *device, const TextureKind *k
     struct cudaResourceDesc resource = {.resType = kind->resource};
     if (kind->resource == cudaResourceTypeLinear) {
         resource.res.linear =
-            (__typeof__(resource.res.linear)){(void *)pixels, kind->format, (size_t)HEIGHT * PITCH};
+            (typeof(resource.res.linear)){(void *)pixels, kind->format, (size_t)HEIGHT * PITCH};
     } else if (kind->resource == cudaResourceTypePitch2D) {
         resource.res.pitch2D =
-            (__typeof__(resource.res.pitch2D)){(void *)pixels, kind->format, WIDTH, HEIGHT, PITCH};
+            (typeof(resource.res.pitch2D)){(void *)pixels, kind->format, WIDTH, HEIGHT, PITCH};
     } else {
         assert_success(
             device->create_array(device, &kind->format, WIDTH, kind->height, &resource.res.array.array));

@@ -27,7 +27,7 @@ static void compare_launches(Device *device, DeviceKernel *handle, const KernelI
     for (const LaunchShape *shape = shapes; shape < shapes + G_N_ELEMENTS(shapes); shape++) {
         g_autoptr(GPtrArray) findings = findings_new();
         DeviceLaunch launch = {handle, shape->grid, shape->block, shape->shared,
-                               .arguments = (void *[]){&(Address){0}}};
+                               .arguments = (void *[]){&(Address){}}};
         g_test_message("%s, shape %d", kernel->name, (int)(shape - shapes));
         g_assert_cmpint(launch_check(device->architecture, shape, findings), ==,
                         device->launch(device, &launch));

@@ -11,7 +11,7 @@ build/fuzz-ptx: build/tests/cpu/any_ptx.o
 
 fuzz: FUZZED = $(or $(ONLY),$(FUZZERS:build/fuzz-%=%))
 fuzz: need-fuzz
-	@scripts/variant fuzz CC=clang CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZED:%=build/fuzz-%)
+	@scripts/variant fuzz CC=clang-22 CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' $(FUZZED:%=build/fuzz-%)
 	@tests/fuzz/run $(FUZZ_SECONDS) $(FUZZED)
 
 # A worker and a compiler end without freeing anything, and users' programs are built without ASan.

@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text) + 1);
     g_autoptr(PtxSummary) summary = ptx_summarize(bytes, text, "fuzz.cu");
     EACH (PtxVariable, variable, summary->variables) {
-        char initial[64] = {0};
+        char initial[64] = {};
         g_assert_nonnull(variable->name);
         ptx_initial_bytes(summary, variable->symbol, initial, sizeof initial);
     }

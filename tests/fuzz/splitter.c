@@ -3,8 +3,7 @@
 #include "runtime/source/host_text.h"
 #include "tests/fuzz/fuzz.h"
 
-static Compiled *never_compile(Lane lane G_GNUC_UNUSED, const CompileJob *job, const char *key G_GNUC_UNUSED,
-                               bool lasting G_GNUC_UNUSED)
+static Compiled *never_compile(Lane, const CompileJob *job, const char *, bool)
 {
     g_assert_nonnull(job->source);
     return NULL;

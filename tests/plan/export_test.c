@@ -107,7 +107,7 @@ static void check_exports(const Case *cases, size_t count)
 // A forum's fault is cured first, as a program stops at a call that fails. An exercise is left to fail.
 static void check_group(const char *group)
 {
-    Case cases[64] = {0};
+    Case cases[64] = {};
     size_t count = 0;
     EACH (Snippet, snippet, snippets()) {
         const Fault *fault = g_str_equal(group, "forum") ? lesson_fault(snippet->name) : NULL;

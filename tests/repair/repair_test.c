@@ -48,7 +48,7 @@ TEST(sound_text, "/repair/sound-text-has-no-repair")
     }
 }
 
-#define DAMAGED                                                                                            \
+#define DAMAGED                                                                                        \
     "```\ninclude &lt;stdio.h&gt;\nglobal void k() { printf(“hi\\n”); }\nint main() { k<<<1, 1>>>(); " \
     "cudaDeviceSynchronize(); }\n```\n"
 

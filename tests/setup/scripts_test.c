@@ -68,6 +68,13 @@ TEST(packages, "/setup/missing-packages-are-installed-or-named")
     assert_contains(as_user, "sudo apt-get update && sudo apt-get install libjansson-dev\n");
 }
 
+TEST(old_compiler, "/setup/a-compiler-that-is-too-old-is-named")
+{
+    stand_in("old-cc", "[ \"$2\" = -dumpversion ] && echo 12 || exec gcc -undef -D__GNUC__=12 \"$@\"");
+    g_autofree char *output = run("CC='old-cc -O2' scripts/configure", 3);
+    assert_contains(output, "needs GCC 16 or later, and old-cc is version 12");
+}
+
 TEST(fetch, "/setup/a-failed-fetch-keeps-the-toolkit-and-prints-the-command")
 {
     stand_in("nvidia-smi", "echo 550.54.14, 8.9");

@@ -63,7 +63,7 @@ static bool try_tmux(Screen *screen, const char *const *words)
 
 #define TMUX(screen, ...) g_assert_true(try_tmux(screen, (const char *[]){__VA_ARGS__, NULL}))
 
-static void die_with_the_test(void *unused G_GNUC_UNUSED)
+static void die_with_the_test(void *)
 {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }

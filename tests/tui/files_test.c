@@ -121,10 +121,7 @@ TEST(no_room, "/files/with-no-room-anywhere-the-screen-says-so-and-keeps-the-tex
     wait_for_copy("// old!");
 }
 
-static void ignore_notice(void *data G_GNUC_UNUSED, Style style G_GNUC_UNUSED,
-                          const char *message G_GNUC_UNUSED)
-{
-}
+static void ignore_notice(void *, Style, const char *) {}
 
 // The model is the file's lines, each with its own ending. Words are added to some, and all the rest must
 // last.

@@ -180,7 +180,7 @@ static void remove_indent(GString *line, LineChange how)
     g_string_erase(line, 0, *line->str == '\t' ? 1 : (gssize)MIN(strspn(line->str, " "), level));
 }
 
-static void remove_comment_mark(GString *line, LineChange how G_GNUC_UNUSED)
+static void remove_comment_mark(GString *line, LineChange)
 {
     size_t mark = strspn(line->str, " \t");
     g_string_erase(line, (gssize)mark, line->str[mark + 2] == ' ' ? 3 : 2);

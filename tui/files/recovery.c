@@ -106,7 +106,7 @@ static bool write_in(Recovery *recovery, Place place, const char *contents, GErr
 // The old copy stays until there is a newer one.
 static bool write_anew(Recovery *recovery, Place place, const char *contents, GError **error)
 {
-    Recovery fresh = {0};
+    Recovery fresh = {};
     bool written = write_in(&fresh, place, contents, error);
     recovery_discard(written ? recovery : &fresh);
     if (written)

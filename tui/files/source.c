@@ -56,8 +56,8 @@ static char *read_text(FILE *stream, const char *name, GError **error)
 {
     g_autoptr(GString) bytes = g_string_new(NULL);
     char block[1 << 16];
-    for (size_t count; bytes->len <= MAX_SOURCE_BYTES && (count = fread(block, 1, sizeof block, stream));)
-        g_string_append_len(bytes, block, (gssize)count);
+    while (bytes->len <= MAX_SOURCE_BYTES && !feof(stream) && !ferror(stream))
+        g_string_append_len(bytes, block, (gssize)fread(block, 1, sizeof block, stream));
     if (ferror(stream) && errno == EISDIR)
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_ISDIR, "%s is a folder, not a source file", name);
     else if (ferror(stream))

@@ -3,8 +3,6 @@
 
 #include "tui/files/snippets.h"
 
-#include <stdbool.h>
-
 typedef struct {
     char *name;   // for titles and messages
     char *path;   // absolute; NULL where there is no file to save to

@@ -14,7 +14,7 @@ struct Watch {
     void *data;
 };
 
-static gboolean read_events(int descriptor, GIOCondition condition G_GNUC_UNUSED, void *data)
+static gboolean read_events(int descriptor, GIOCondition, void *data)
 {
     const Watch *watch = data;
     alignas(struct inotify_event) char events[4096];

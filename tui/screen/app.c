@@ -48,7 +48,7 @@ static void reset_views(App *app)
 {
     for (int pane = 0; pane < PANE_COUNT; pane++) {
         g_clear_pointer(&app->views[pane].sheet, sheet_free);
-        app->views[pane] = (View){0};
+        app->views[pane] = (View){};
     }
 }
 

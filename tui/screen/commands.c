@@ -7,12 +7,12 @@
 #include "tui/screen/panes/pane.h"
 #include "tui/view/describe.h"
 
-void run_now(App *app, int unused G_GNUC_UNUSED)
+void run_now(App *app, int)
 {
     app_submit(app, ACTION_RUN);
 }
 
-void check_now(App *app, int unused G_GNUC_UNUSED)
+void check_now(App *app, int)
 {
     app_submit(app, ACTION_CHECK);
 }
@@ -23,12 +23,12 @@ bool can_stop(const App *app)
     return app->runs->slow || (app->runs->busy && !editor_has_selection(app_source(app)));
 }
 
-void stop_running(App *app, int unused G_GNUC_UNUSED)
+void stop_running(App *app, int)
 {
     runs_stop(app->runs);
 }
 
-void toggle_live(App *app, int unused G_GNUC_UNUSED)
+void toggle_live(App *app, int)
 {
     app->live = !app->live;
     if (app->live)
@@ -43,7 +43,7 @@ bool has_offer(const App *app)
            !app->plan->has_lines;
 }
 
-void insert_offer(App *app, int unused G_GNUC_UNUSED)
+void insert_offer(App *app, int)
 {
     if (app_plan(app)->has_lines)
         return;
@@ -51,7 +51,7 @@ void insert_offer(App *app, int unused G_GNUC_UNUSED)
     editor_paste(app_source(app), app->runs->findings->offer);
 }
 
-void go_to_next_finding(App *app, int unused G_GNUC_UNUSED)
+void go_to_next_finding(App *app, int)
 {
     const Finding *next = NULL;
     int here = editor_line(app_source(app)) + 1, nearest = G_MAXINT;
@@ -85,14 +85,14 @@ static void fill_palette(App *app, Dialog *dialog)
     }
 }
 
-static void perform_choice(App *app, Dialog *dialog G_GNUC_UNUSED, const Choice *choice)
+static void perform_choice(App *app, Dialog *, const Choice *choice)
 {
     const Action *action = choice ? choice->value : NULL;
     if (action && (!action->applies || action->applies(app)))
         action_perform(app, action, false);
 }
 
-void show_palette(App *app, int unused G_GNUC_UNUSED)
+void show_palette(App *app, int)
 {
     dialog_list(app, "Commands", fill_palette, perform_choice);
 }
@@ -113,12 +113,12 @@ void cycle_panes(App *app, int direction)
     app_focus(app, to == PANE_LIMITS ? app->tab : to);
 }
 
-void toggle_zoom(App *app, int unused G_GNUC_UNUSED)
+void toggle_zoom(App *app, int)
 {
     app->zoomed ^= app->focus < FIRST_PAGE || app->presenting;
 }
 
-void toggle_presenting(App *app, int unused G_GNUC_UNUSED)
+void toggle_presenting(App *app, int)
 {
     app->presenting = !app->presenting;
     app->zoomed = false;
@@ -142,7 +142,7 @@ void move_in_focus(App *app, int motion)
         pane_with_id(app->focus)->move(app, app->focus, motion);
 }
 
-void press_enter(App *app, int unused G_GNUC_UNUSED)
+void press_enter(App *app, int)
 {
     if (app->dialog)
         dialog_accept(app);
@@ -164,7 +164,7 @@ void press_tab(App *app, int direction)
         cycle_panes(app, direction);
 }
 
-void go_back(App *app, int unused G_GNUC_UNUSED)
+void go_back(App *app, int)
 {
     Editor *source = app_source(app);
     if (app->dialog)

@@ -94,7 +94,7 @@ bool warp_is_shown(const App *app)
 
 int warp_line(const App *app)
 {
-    WarpPlace place = warp_is_shown(app) ? warp_place(app) : (WarpPlace){0};
+    WarpPlace place = warp_is_shown(app) ? warp_place(app) : (WarpPlace){};
     return place.trace && place.step >= 0 ? step_at(place.trace, place.step)->line : 0;
 }
 
@@ -178,7 +178,7 @@ void warp_change_block(App *app, int direction)
     move_choice(app, direction, 0);
 }
 
-void warp_change_launch(App *app, int unused G_GNUC_UNUSED)
+void warp_change_launch(App *app, int)
 {
     const LaunchCounts *now = counts_at_cursor(app);
     guint index;
@@ -192,7 +192,7 @@ void warp_change_launch(App *app, int unused G_GNUC_UNUSED)
 }
 
 // choice = x ["," y ["," z]] [warp]
-static void take_choice(App *app, Dialog *dialog, const Choice *choice G_GNUC_UNUSED)
+static void take_choice(App *app, Dialog *dialog, const Choice *)
 {
     const WarpTrace *trace = warp_place(app).trace;
     if (!trace)
@@ -220,7 +220,7 @@ static void take_choice(App *app, Dialog *dialog, const Choice *choice G_GNUC_UN
     app->dialog = dialog;
 }
 
-void warp_ask(App *app, int unused G_GNUC_UNUSED)
+void warp_ask(App *app, int)
 {
     if (warp_place(app).trace)
         dialog_prompt(app, DIALOG_IN_BAR, "Block and warp, as 3 1 or 2,5 0:", "", take_choice);

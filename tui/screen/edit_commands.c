@@ -52,7 +52,7 @@ void paste_text(App *app, const char *bytes)
         editor_paste(editor, app->dialog ? first_line : bytes);
 }
 
-void paste_clipboard(App *app, int unused G_GNUC_UNUSED)
+void paste_clipboard(App *app, int)
 {
     if (app->clipboard)
         paste_text(app, app->clipboard);
@@ -61,12 +61,12 @@ void paste_clipboard(App *app, int unused G_GNUC_UNUSED)
                 "Nothing was copied here. For other programs' text, use the terminal's paste.");
 }
 
-void select_all(App *app, int unused G_GNUC_UNUSED)
+void select_all(App *app, int)
 {
     editor_select(app_editor(app), 0, text_length(app_editor(app)->text));
 }
 
-void start_selecting(App *app, int unused G_GNUC_UNUSED)
+void start_selecting(App *app, int)
 {
     Editor *editor = app_editor(app);
     editor_place(editor, editor->cursor, false);
@@ -74,23 +74,23 @@ void start_selecting(App *app, int unused G_GNUC_UNUSED)
     app_say(app, STYLE_PLAIN, "Move to select.");
 }
 
-void toggle_comment(App *app, int unused G_GNUC_UNUSED)
+void toggle_comment(App *app, int)
 {
     editor_toggle_comment(app_source(app));
 }
 
-void duplicate_lines(App *app, int unused G_GNUC_UNUSED)
+void duplicate_lines(App *app, int)
 {
     editor_duplicate_lines(app_source(app));
 }
 
-void jump_to_bracket(App *app, int unused G_GNUC_UNUSED)
+void jump_to_bracket(App *app, int)
 {
     if (!editor_jump_to_bracket(app_source(app)))
         app_say(app, STYLE_PLAIN, "The cursor is not at a bracket that has a partner.");
 }
 
-static void go_to_typed_line(App *app, Dialog *dialog, const Choice *choice G_GNUC_UNUSED)
+static void go_to_typed_line(App *app, Dialog *dialog, const Choice *)
 {
     char *rest;
     gint64 line = g_ascii_strtoll(dialog_text(dialog), &rest, 10);
@@ -103,7 +103,7 @@ static void go_to_typed_line(App *app, Dialog *dialog, const Choice *choice G_GN
     app->dialog = dialog;
 }
 
-void ask_line(App *app, int unused G_GNUC_UNUSED)
+void ask_line(App *app, int)
 {
     if (app->focus == PANE_VALUES)
         values_ask_element(app);
@@ -129,7 +129,7 @@ static void find_typed(App *app, Dialog *dialog)
     find_from(app, dialog->number, false);
 }
 
-static void finish_find(App *app, Dialog *dialog, const Choice *choice G_GNUC_UNUSED)
+static void finish_find(App *app, Dialog *dialog, const Choice *)
 {
     find_typed(app, dialog);
     if (editor_has_selection(app_source(app)))
@@ -146,7 +146,7 @@ static void ask_needle(App *app, const char *title, DialogAccept accept)
     dialog->number = (int)editor_from(source);
 }
 
-void ask_find(App *app, int unused G_GNUC_UNUSED)
+void ask_find(App *app, int)
 {
     ask_needle(app, "Find:", finish_find);
 }
@@ -214,7 +214,7 @@ static void answer_replace(App *app, Dialog *dialog, const Choice *choice)
     app_say(app, STYLE_PLAIN, "Made %s.", counted(job->count, "replacement").text);
 }
 
-static void start_replacing(App *app, Dialog *prompt, const Choice *choice G_GNUC_UNUSED)
+static void start_replacing(App *app, Dialog *prompt, const Choice *)
 {
     size_t size = strlen(dialog_text(prompt)) + 1;
     Replacing *job = g_malloc0(sizeof *job + size);
@@ -228,14 +228,14 @@ static void start_replacing(App *app, Dialog *prompt, const Choice *choice G_GNU
     dialog->free_data = g_free;
 }
 
-static void ask_replacement(App *app, Dialog *dialog, const Choice *choice G_GNUC_UNUSED)
+static void ask_replacement(App *app, Dialog *dialog, const Choice *)
 {
     find_typed(app, dialog);
     if (editor_has_selection(app_source(app)))
         dialog_prompt(app, DIALOG_IN_BAR, "With:", "", start_replacing);
 }
 
-void ask_replace(App *app, int unused G_GNUC_UNUSED)
+void ask_replace(App *app, int)
 {
     ask_needle(app, "Replace:", ask_replacement);
 }

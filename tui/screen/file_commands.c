@@ -110,7 +110,7 @@ char *with_home_expanded(const char *typed)
     return g_str_has_prefix(typed, "~/") ? g_strconcat(g_get_home_dir(), typed + 1, NULL) : g_strdup(typed);
 }
 
-static void save_as_typed(App *app, Dialog *dialog, const Choice *choice G_GNUC_UNUSED)
+static void save_as_typed(App *app, Dialog *dialog, const Choice *)
 {
     g_autofree char *path = with_home_expanded(dialog_text(dialog));
     if (*path)
@@ -128,14 +128,14 @@ static void save(App *app, bool ask_name, Errand *errand)
                 errand);
 }
 
-void save_file(App *app, int unused G_GNUC_UNUSED)
+void save_file(App *app, int)
 {
-    save(app, false, errand_new((Errand){0}));
+    save(app, false, errand_new((Errand){}));
 }
 
-void save_file_as(App *app, int unused G_GNUC_UNUSED)
+void save_file_as(App *app, int)
 {
-    save(app, true, errand_new((Errand){0}));
+    save(app, true, errand_new((Errand){}));
 }
 
 static void answer_unsaved(App *app, Dialog *dialog, const Choice *choice)
@@ -160,7 +160,7 @@ static void leave_text(App *app, Errand fields)
     hand_to(dialog, errand_new(fields));
 }
 
-void quit(App *app, int unused G_GNUC_UNUSED)
+void quit(App *app, int)
 {
     leave_text(app, (Errand){.quit = true});
 }
@@ -170,12 +170,12 @@ void open_source(App *app, Source *source)
     leave_text(app, (Errand){.next = source});
 }
 
-void new_file(App *app, int unused G_GNUC_UNUSED)
+void new_file(App *app, int)
 {
     open_source(app, source_new(NULL, ""));
 }
 
-void reload_file(App *app, int unused G_GNUC_UNUSED)
+void reload_file(App *app, int)
 {
     g_autoptr(GError) error = NULL;
     if (!app->document->source->path)
@@ -213,7 +213,7 @@ static void add_matching_files(Dialog *dialog)
     }
 }
 
-static void fill_open_list(App *app G_GNUC_UNUSED, Dialog *dialog)
+static void fill_open_list(App *, Dialog *dialog)
 {
     add_matching_files(dialog);
     const Snippet *named =
@@ -262,7 +262,7 @@ static void open_choice(App *app, Dialog *dialog, const Choice *choice)
         open_source(app, source);
 }
 
-void ask_open(App *app, int unused G_GNUC_UNUSED)
+void ask_open(App *app, int)
 {
     dialog_list(app, "Open a snippet or a file", fill_open_list, open_choice)->complete = complete_name;
 }
@@ -317,7 +317,7 @@ void offer_recovery(App *app)
                 recovery_source(other)->name, action_key(ask_recover).text);
 }
 
-void ask_recover(App *app, int unused G_GNUC_UNUSED)
+void ask_recover(App *app, int)
 {
     if (!offer_recovery_of(app, NULL))
         app_say(app, STYLE_PLAIN, "No unsaved work was left behind.");

@@ -15,7 +15,7 @@ static int where_found(const Dialog *dialog, const Snippet *snippet)
                                                  : NOWHERE;
 }
 
-static void fill_gallery(App *app G_GNUC_UNUSED, Dialog *dialog)
+static void fill_gallery(App *, Dialog *dialog)
 {
     for (int place = IN_NAME; place < NOWHERE; place++) {
         EACH (Snippet, snippet, snippets()) {
@@ -57,7 +57,7 @@ static void open_lesson(App *app, Dialog *dialog, const Choice *choice)
         app->dialog = dialog;
 }
 
-void show_gallery(App *app, int unused G_GNUC_UNUSED)
+void show_gallery(App *app, int)
 {
     dialog_list(app, "Lessons: type to search", fill_gallery, open_lesson)->preview = preview_snippet;
 }

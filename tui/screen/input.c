@@ -79,7 +79,7 @@ static size_t decode_sequence(const char *bytes, size_t length, Input *input)
         [1] = "Home", [3] = "Delete", [4] = "End", [5] = "PgUp", [6] = "PgDn", [7] = "Home",
         [8] = "End",  [11] = "F1",    [12] = "F2", [13] = "F3",  [14] = "F4",  [15] = "F5",
     };
-    int numbers[3] = {0}, count = 0;
+    int numbers[3] = {}, count = 0;
     size_t at = 2;
     for (; at < length && bytes[at] >= '0' && bytes[at] <= '?'; at++) {
         if (bytes[at] == ';')
@@ -124,7 +124,7 @@ static size_t decode_paste(const char *bytes, size_t length, bool overdue, Input
 
 size_t input_decode(const char *bytes, size_t length, bool overdue, Input *input)
 {
-    *input = (Input){0};
+    *input = (Input){};
     if (length == 0)
         return 0;
     if (*bytes != ESC || (length == 1 ? overdue : bytes[1] == ESC || bytes[1] & 0x80))

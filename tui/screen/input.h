@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 typedef enum { INPUT_IGNORED, INPUT_KEY, INPUT_CHARACTER, INPUT_PASTE, INPUT_MOUSE } InputKind;
 typedef enum { MOUSE_PRESS, MOUSE_DOUBLE, MOUSE_DRAG, MOUSE_WHEEL_UP, MOUSE_WHEEL_DOWN } MouseKind;

@@ -73,7 +73,7 @@ static FormField selected_field(App *app)
     app_plan(app);
     g_autoptr(GArray) fields = launch_fields(app);
     guint selected = app->views[PANE_LAUNCH].selected;
-    return fields->len ? g_array_index(fields, FormField, MIN(selected, fields->len - 1)) : (FormField){0};
+    return fields->len ? g_array_index(fields, FormField, MIN(selected, fields->len - 1)) : (FormField){};
 }
 
 static int going_round(int index, int direction, int count)
@@ -165,7 +165,7 @@ void launch_step_block(App *app, int direction)
         app_say(app, STYLE_PLAIN, "There is no launch line to change.");
 }
 
-static void take_typed_value(App *app, Dialog *dialog, const Choice *choice G_GNUC_UNUSED)
+static void take_typed_value(App *app, Dialog *dialog, const Choice *)
 {
     FormField field = selected_field(app);
     if (field.step && field.part != FORM_LINE && !set_field(app, field, dialog_text(dialog)))

@@ -40,12 +40,12 @@ static void place_reports(Area *panes, Area *rest)
 
 Layout layout_for(int width, int height, PaneId focus, PaneId tab, bool zoomed)
 {
-    Layout layout = {0};
+    Layout layout = {};
     Area *panes = layout.panes, rest = {1, 2, width - 2, height - 4};
     bool all_fit = (width >= NARROWEST_ABREAST && height >= LOWEST_ABREAST) ||
                    (width >= NARROWEST_COLUMN && height >= LOWEST_COLUMN);
     if (zoomed || focus >= FIRST_PAGE || !all_fit) {
-        panes[focus] = area_is_shown(rest) ? rest : (Area){0};
+        panes[focus] = area_is_shown(rest) ? rest : (Area){};
         return layout;
     }
     if (focus >= TILED_PANES && width < NARROWEST_BESIDE) {
@@ -72,7 +72,7 @@ Layout layout_for_presenting(int width, int height, PaneId focus, PaneId compani
     enum { SOURCE_WIDTH = 76, NARROWEST_COMPANION = 30 };
     if (width < NARROWEST_COLUMN || height < LOWEST_ABREAST)
         return layout_for(width, height, focus, companion, true);
-    Layout layout = {0};
+    Layout layout = {};
     Area rest = {1, 2, width - 2, height - 4};
     if (companion == PANE_LAUNCH)
         layout.panes[companion] = take_bottom(&rest, 1);

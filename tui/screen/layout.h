@@ -1,8 +1,6 @@
 // Where the panes go: a pure function of the terminal's size and the focus.
 #pragma once
 
-#include <stdbool.h>
-
 typedef enum {
     PANE_SOURCE,
     PANE_LIMITS,

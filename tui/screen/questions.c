@@ -2,7 +2,7 @@
 
 #include "tui/screen/dialog.h"
 
-static void answer(App *app, Dialog *dialog, const Choice *choice G_GNUC_UNUSED)
+static void answer(App *app, Dialog *dialog, const Choice *)
 {
     dialog->data = NULL;
     client_answer(app->runs->client, dialog_text(dialog));

@@ -10,7 +10,7 @@ bool has_repair(const App *app)
            app->submitted_state == text_state(app_source(app)->text);
 }
 
-void take_repair(App *app, int unused G_GNUC_UNUSED)
+void take_repair(App *app, int)
 {
     Editor *source = app_source(app);
     editor_rewrite(source, 0, text_length(source->text), app->runs->findings->repaired);

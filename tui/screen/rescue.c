@@ -40,7 +40,7 @@ static void restore_and_die(int signal_number)
 }
 
 // Its own name and process group keep it out of `killall -9 warpbox` and `kill -9 %1`.
-G_GNUC_NORETURN static void stand_by(int descriptor)
+[[noreturn]] static void stand_by(int descriptor)
 {
     sigset_t all;
     sigfillset(&all);

@@ -63,7 +63,7 @@ static gboolean interrupt(void *data)
     return G_SOURCE_CONTINUE;
 }
 
-static gboolean read_input(int descriptor, GIOCondition condition G_GNUC_UNUSED, void *data)
+static gboolean read_input(int descriptor, GIOCondition, void *data)
 {
     Loop *loop = data;
     char bytes[1 << 16];
@@ -92,7 +92,7 @@ static gboolean resize(void *data)
 
 int screen_main(const Options *options, Source *source)
 {
-    Loop loop = {0};
+    Loop loop = {};
     // Before ncurses starts, which then leaves these signals alone.
     g_unix_signal_add(SIGHUP, interrupt, &loop);
     g_unix_signal_add(SIGTERM, interrupt, &loop);

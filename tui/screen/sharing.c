@@ -14,7 +14,7 @@ static void copy(App *app, const char *what, const char *text, const char *optio
         app_say(app, STYLE_WARNING, "That is too long for a terminal's clipboard: use `warpbox %s`.", option);
 }
 
-void copy_post(App *app, int unused G_GNUC_UNUSED)
+void copy_post(App *app, int)
 {
     if (app->runs->busy || !app->runs->findings ||
         app->submitted_state != text_state(app_source(app)->text)) {
@@ -29,7 +29,7 @@ void copy_post(App *app, int unused G_GNUC_UNUSED)
          post, "run --markdown");
 }
 
-void copy_program(App *app, int unused G_GNUC_UNUSED)
+void copy_program(App *app, int)
 {
     app_submit(app, ACTION_EXPORT);
     app->awaits_export = true;

@@ -8,7 +8,7 @@
 #include "tui/screen/launch.h"
 #include "tui/screen/panes/pane.h"
 
-void time_now(App *app, int unused G_GNUC_UNUSED)
+void time_now(App *app, int)
 {
     app->settings->bench = true;
     app_submit(app, ACTION_RUN);
@@ -28,7 +28,7 @@ void note_run(App *app)
         runs->generation++;
 }
 
-void pin_run(App *app, int unused G_GNUC_UNUSED)
+void pin_run(App *app, int)
 {
     History *history = app->history;
     const PastRun *run =
@@ -55,7 +55,7 @@ static Request sweep_request(App *app)
     return request;
 }
 
-static void start_sweep(App *app, Dialog *dialog, const Choice *choice G_GNUC_UNUSED)
+static void start_sweep(App *app, Dialog *dialog, const Choice *)
 {
     g_autofree char *typed = g_strstrip(g_strdup(dialog_text(dialog)));
     g_auto(GStrv) axes = *typed ? g_regex_split_simple("\\s+(?=\\w+=)", typed, G_REGEX_RAW, 0) : NULL;
@@ -77,7 +77,7 @@ static void start_sweep(App *app, Dialog *dialog, const Choice *choice G_GNUC_UN
     app_focus(app, PANE_SWEEP);
 }
 
-void ask_sweep(App *app, int unused G_GNUC_UNUSED)
+void ask_sweep(App *app, int)
 {
     Request request = sweep_request(app);
     dialog_prompt(app, DIALOG_IN_BAR, "Sweep", app->axes ? app->axes : axes_usual(&request), start_sweep);
@@ -115,7 +115,7 @@ void apply_point(App *app, const SweepPoint *point)
     app_say(app, STYLE_PLAIN, "The text now has %s.", settings);
 }
 
-void apply_best(App *app, int unused G_GNUC_UNUSED)
+void apply_best(App *app, int)
 {
     const SweepPoint *best = app->runs->sweep ? sweep_best(app->runs->sweep->sweep) : NULL;
     if (best)

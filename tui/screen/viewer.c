@@ -190,7 +190,7 @@ void zoom_picture(App *app, int direction)
     app->viewer->zoom = MAX(app->viewer->zoom * (direction > 0 ? 2 : 0.5), 1);
 }
 
-void show_next_part(App *app, int unused G_GNUC_UNUSED)
+void show_next_part(App *app, int)
 {
     const BufferInfo *buffer = viewer_reshaped(app);
     int parts = buffer && buffer->parts ? (int)g_strv_length(buffer->parts) : 1;
@@ -198,7 +198,7 @@ void show_next_part(App *app, int unused G_GNUC_UNUSED)
         app->viewer->part = parts >= 3 && app->viewer->kind == PICTURE_IMAGE ? PART_COLOUR : 0;
 }
 
-void show_next_buffer(App *app, int unused G_GNUC_UNUSED)
+void show_next_buffer(App *app, int)
 {
     viewer_step(app, 1);
 }
@@ -212,7 +212,7 @@ static void set_type(App *app, const char *type)
         app_focus(app, PANE_VALUES);
 }
 
-void toggle_hex(App *app, int unused G_GNUC_UNUSED)
+void toggle_hex(App *app, int)
 {
     take_buffer(app);
     int64_t top = app->views[PANE_VALUES].top;
@@ -221,7 +221,7 @@ void toggle_hex(App *app, int unused G_GNUC_UNUSED)
     app->views[PANE_VALUES].top = keeps_place ? top : 0;
 }
 
-static void fill_types(App *app G_GNUC_UNUSED, Dialog *dialog)
+static void fill_types(App *, Dialog *dialog)
 {
     static const char *const types[] = {
         "float",  "int",      "unsigned", "double",         "long long",   "unsigned long long",
@@ -245,7 +245,7 @@ static void take_type(App *app, Dialog *dialog, const Choice *choice)
         app->dialog = dialog;
 }
 
-void ask_type(App *app, int unused G_GNUC_UNUSED)
+void ask_type(App *app, int)
 {
     take_buffer(app);
     dialog_list(app, "Read its bytes as", fill_types, take_type);
@@ -269,7 +269,7 @@ static void answer_overwrite(App *app, Dialog *dialog, const Choice *choice)
         save_buffer(app, dialog->data);
 }
 
-static void take_path(App *app, Dialog *dialog, const Choice *choice G_GNUC_UNUSED)
+static void take_path(App *app, Dialog *dialog, const Choice *)
 {
     g_autofree char *path = with_home_expanded(dialog_text(dialog));
     if (g_file_test(path, G_FILE_TEST_EXISTS)) {
@@ -281,7 +281,7 @@ static void take_path(App *app, Dialog *dialog, const Choice *choice G_GNUC_UNUS
     }
 }
 
-void ask_save_buffer(App *app, int unused G_GNUC_UNUSED)
+void ask_save_buffer(App *app, int)
 {
     if (app->viewer->saver) {
         app_say(app, STYLE_PLAIN, "%s is still being saved.", saver_path(app->viewer->saver));

@@ -91,6 +91,7 @@ static double active_lanes(const Counts *counts)
 
 static double excess(const Traffic *traffic)
 {
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): callers pass only real kinds
     return ratio(traffic->transactions, traffic->fewest);
 }
 
@@ -159,7 +160,7 @@ static Words per_request(const Traffic *traffic, int64_t amount)
 Words waste_label(const LaunchCounts *launch, const LineCounts *line)
 {
     Waste waste = worst_waste(launch, line);
-    Words label = {0};
+    Words label = {};
     if (waste.cause == IDLE_LANES) {
         if (waste.share > 0)
             g_snprintf(label.text, sizeof label.text, "%s of 32 lanes",

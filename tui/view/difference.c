@@ -1,7 +1,5 @@
 #include "tui/view/difference.h"
 
-#include <stdbool.h>
-
 // Past this many pairs of lines, the part that differs shows as replaced whole.
 enum { LARGEST_TABLE = 16 << 20 };
 

@@ -1,8 +1,6 @@
 // What a piece of text means, and the one table of how each meaning looks.
 #pragma once
 
-#include <stdbool.h>
-
 typedef enum {
     STYLE_PLAIN,
     STYLE_STRONG,

@@ -146,7 +146,7 @@ typedef struct {
 
 static void describe_lane(Sheet *sheet, const Report *report, const Timeline *timeline, const char *stream)
 {
-    const char *cells[WIDEST_TIMELINE] = {0};
+    const char *cells[WIDEST_TIMELINE] = {};
     double span = timeline->end - timeline->start, scale = span > 0 ? timeline->columns / span : 0;
     EACH (Operation, operation, report->timeline) {
         if (g_strcmp0(operation->stream, stream) != 0)

@@ -71,7 +71,7 @@ static void describe_activity(Sheet *sheet, const WarpStep *step)
 // "x[5]", "x[0…31]" or "x[0, 8, … 248]"
 static char *elements_in_words(const WarpAccess *access)
 {
-    int64_t elements[WARP_SIZE] = {0};
+    int64_t elements[WARP_SIZE] = {};
     int count = 0;
     for (int lane = 0; lane < WARP_SIZE; lane++)
         if (lanes_have(access->lanes, lane))

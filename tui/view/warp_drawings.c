@@ -165,6 +165,7 @@ void draw_sectors(Sheet *sheet, const WarpAccess *access, int rows)
         for (int i = first; i < MIN(first + across, shown); i++) {
             int column = label + (i - first) * SECTOR_WIDTH;
             row_pad(lanes, column);
+            // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `across` is at least 1
             add_lane_set(lanes, sectors[i].lanes);
             if (i > first)
                 row_add(boxes, STYLE_FAINT, sectors[i].number == sectors[i - 1].number + 1 ? " " : "…");
@@ -181,7 +182,7 @@ void draw_sectors(Sheet *sheet, const WarpAccess *access, int rows)
 static void draw_pass(Sheet *sheet, const MemoryRequest *request, const uint8_t *pass_of, int pass,
                       Style style)
 {
-    uint32_t lanes_at[SHARED_BANKS] = {0};
+    uint32_t lanes_at[SHARED_BANKS] = {};
     for (int lane = 0; lane < WARP_SIZE; lane++)
         for (uint32_t byte = 0; byte < request->bytes; byte += BANK_BYTES)
             if (lanes_have(request->lanes, lane) && pass_of[lane] == pass)

@@ -104,7 +104,7 @@ static Operand compute_form(Decoder *decoder, Form form)
 
 static void decode_float_arithmetic(Decoder *decoder, Form form)
 {
-    Product product = {0};
+    Product product = {};
     if (form.mode.rounding < 0 && !decoder->module->ptx->debug) {
         if (g_str_equal(form.name, "mul") && !form.mode.saturates) {
             product = offer_product(decoder, form.type, form.sources);

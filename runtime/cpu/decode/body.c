@@ -325,7 +325,7 @@ void decode_body(Decoder *decoder)
     declare_parameters(decoder);
     while (decoder->scope && scanner_peek(&decoder->scanner))
         read_item(decoder);
-    decoder->statement = (Statement){0};
+    decoder->statement = (Statement){};
     emit_step(decoder, source->is_kernel ? STEP_EXIT : STEP_RETURN, NULL, 0, NULL, 0);
     resolve_jumps(decoder);
     finish_origins(decoder);

@@ -47,7 +47,7 @@ static Extent parameter_extent(Decoder *decoder, const Argument *argument)
     if (symbol && symbol->variable.space == SPACE_LOCAL)
         return (Extent){symbol->place, symbol->variable.bytes};
     refuse(decoder);
-    return (Extent){0};
+    return (Extent){};
 }
 
 static Call *read_call(Decoder *decoder, const Argument *result, const Argument *arguments)

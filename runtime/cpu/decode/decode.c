@@ -135,7 +135,7 @@ Program *program_decode(const DeviceModule *module, const PtxFunction *kernel)
                        .origins = origins,
                        .shared_end = program->shared_start,
                        .dynamic_align = 1};
-    decoder.dynamic_shared = new_constant(&decoder, &(Row){0}, false);
+    decoder.dynamic_shared = new_constant(&decoder, &(Row){}, false);
     program->kernel = reach_function(&decoder, kernel);
     while (decoder.undecoded.length)
         decode_function(&decoder, g_queue_pop_head(&decoder.undecoded));

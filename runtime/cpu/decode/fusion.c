@@ -15,7 +15,7 @@ Product offer_product(Decoder *decoder, const PtxType *type, const Operand facto
                        decoder->labels_passed};
     if (product.number == decoder->product_uses->len)
         g_array_set_size(decoder->product_uses, decoder->product_count);
-    return uses_of(decoder, &product)->kept_apart ? (Product){0} : product;
+    return uses_of(decoder, &product)->kept_apart ? (Product){} : product;
 }
 
 void note_read(Decoder *decoder, Operand operand)
@@ -27,9 +27,9 @@ void note_read(Decoder *decoder, Operand operand)
 
 static Product take_product(Decoder *decoder, const PtxType *type, Operand operand)
 {
-    Product product = is_register(operand) ? register_of(decoder, operand)->product : (Product){0};
+    Product product = is_register(operand) ? register_of(decoder, operand)->product : (Product){};
     if (product.type != type || product.labels_passed != decoder->labels_passed)
-        return (Product){0};
+        return (Product){};
     uses_of(decoder, &product)->fusing_reads++;
     return product;
 }

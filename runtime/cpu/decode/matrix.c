@@ -69,7 +69,7 @@ static void decode_transfer(Decoder *decoder, bool stores)
     tile.stride = decoder->statement.argument_count > 2 ? read_argument(decoder, 2, "u32")
                                                         : constant(decoder, FRAGMENT_SIDE, false);
     VectorLevel vectors = decoder->program->vectors;
-    Operand values[FRAGMENT_ELEMENTS] = {0};
+    Operand values[FRAGMENT_ELEMENTS] = {};
     for (int i = 0; i < MIN(fragment.elements, FRAGMENT_ELEMENTS); i++) {
         Operand address = element_address(decoder, &tile, i);
         values[i] = stores ? read_element(decoder, &fragment, i) : new_register(decoder, false);
@@ -103,7 +103,7 @@ static void decode_product(Decoder *decoder)
         refuse(decoder);
         return;
     }
-    Operand sources[3 * FRAGMENT_ELEMENTS], sums[FRAGMENT_ELEMENTS] = {0};
+    Operand sources[3 * FRAGMENT_ELEMENTS], sums[FRAGMENT_ELEMENTS] = {};
     int count = 0;
     for (const Fragment *fragment = fragments; fragment < fragments + 3; fragment++)
         for (int i = 0; i < MIN(fragment->elements, FRAGMENT_ELEMENTS); i++)
@@ -170,7 +170,7 @@ void decode_matrix_rows(Decoder *decoder)
     Fragment fragment = take_fragment(decoder, 0, TYPE(f16));
     if (!g_str_equal(take_rest(decoder), "ldmatrix_m8n8_b16"))
         refuse(decoder);
-    Operand values[FRAGMENT_ELEMENTS] = {0};
+    Operand values[FRAGMENT_ELEMENTS] = {};
     for (int i = 0; i < MIN(fragment.elements, FRAGMENT_ELEMENTS); i++)
         values[i] = load_through_lanes(decoder, &tile, i / 2 * 8, i % 2);
     assign_elements(decoder, &fragment, values);

@@ -176,7 +176,7 @@ void decode_async_copy(Decoder *decoder)
         decode_arrival_of_copies(decoder);
         return;
     }
-    take_qualifiers(decoder, &(Access){0});
+    take_qualifiers(decoder, &(Access){});
     Access to = {.space = take_space(decoder)}, from = {.space = take_space(decoder)};
     Operand sources[3] = {read_address(decoder, argument_at(decoder, 0), &to),
                           read_address(decoder, argument_at(decoder, 1), &from)};

@@ -160,7 +160,7 @@ Space take_space(Decoder *decoder)
 const char *take_rest(Decoder *decoder)
 {
     Statement *statement = &decoder->statement;
-    char *words[MAX_WORDS + 1] = {0};
+    char *words[MAX_WORDS + 1] = {};
     memcpy(words, statement->words, statement->word_count * sizeof(char *));
     statement->word_count = 0;
     return scratch_text(decoder, g_strjoinv("_", words));

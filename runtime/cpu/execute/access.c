@@ -174,7 +174,7 @@ Effect *const effect_store[VECTOR_LEVELS] = VARIANTS(store);
 bool effect_async_copy(Warp *warp, const Step *step)
 {
     EACH_LANE (warp->active) {
-        uint8_t bytes[MAX_ACCESS_BYTES] = {0};
+        uint8_t bytes[MAX_ACCESS_BYTES] = {};
         Touch to = touch_of(warp, step, lane, true);
         u32 wanted = MIN(source_row(warp, step, 2)->narrow[lane], to.bytes);
         Touch from = {SPACE_GLOBAL, source_row(warp, step, 1)->wide[lane], wanted == to.bytes ? wanted : 1,

@@ -220,7 +220,7 @@ VECTORISED(bool, atomic, (Warp * warp, const Step *step), (warp, step))
 }
 Effect *const effect_atomic[VECTOR_LEVELS] = VARIANTS(atomic);
 
-bool effect_fence(Warp *warp, const Step *step G_GNUC_UNUSED)
+bool effect_fence(Warp *warp, const Step *)
 {
     complete_atomics(warp->worker);
     atomic_thread_fence(memory_order_seq_cst);

@@ -89,7 +89,7 @@ static void open_if_complete(Block *block, Barrier *barrier)
                        barrier->waiting);
     EACH_LANE (barrier->waiting)
         let_through(&block->warps[lane], barrier);
-    *barrier = (Barrier){0};
+    *barrier = (Barrier){};
 }
 
 static void arrive(Block *block, Warp *warp)

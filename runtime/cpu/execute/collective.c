@@ -2,7 +2,7 @@
 // and may meet from different places in the code, as they may from Volta on.
 #include "runtime/cpu/execute/observe.h"
 
-void collective_meet(const Step *step G_GNUC_UNUSED, Exchange *exchange G_GNUC_UNUSED) {}
+void collective_meet(const Step *, Exchange *) {}
 
 // Reading from a lane that takes no part is undefined, and gives zero.
 ALWAYS_INLINE void shuffle_by(u32 mode, Exchange *exchange)
@@ -147,7 +147,7 @@ static Lanes gather_waiting(Warp *warp, const Step *step, Row sources[4])
 
 static bool settle_kind(Warp *warp, const Frame *frame, const Step *step)
 {
-    Row sources[4] = {0};
+    Row sources[4] = {};
     Exchange exchange = {.members = &sources[0], .values = {&sources[1], &sources[2], &sources[3]}};
     exchange.lanes = gather_waiting(warp, step, sources);
     if (!exchange.lanes)

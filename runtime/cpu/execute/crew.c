@@ -45,7 +45,7 @@ static void *serve(void *data)
 
 Crew *crew_new(void)
 {
-    cpu_set_t cores = {0};
+    cpu_set_t cores = {};
     const char *asked = g_getenv("WARPBOX_CPU_THREADS");
     gint64 threads = asked ? g_ascii_strtoll(asked, NULL, 10) : 0;
     bool knows_cores = sched_getaffinity(0, sizeof cores, &cores) == 0;
@@ -102,7 +102,7 @@ void crew_call(Crew *crew)
 bool crew_close(Crew *crew, gint64 microseconds)
 {
     gint64 until = g_get_monotonic_time() + microseconds;
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&crew->lock);
+    [[maybe_unused]] g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&crew->lock);
     while (crew->called)
         crew->helpers[--crew->called].is_called = false;
     crew->most = 0;

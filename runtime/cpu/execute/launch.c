@@ -195,7 +195,7 @@ static void fill_launch_rows(Launch *launch, const DeviceLaunch *request)
 static void fill_thread_rows(Launch *launch)
 {
     u32(*rows)[3][WARP_SIZE] = g_aligned_alloc(launch->warp_count, sizeof *rows, ROW_ALIGN);
-    Dim3 position = {0};
+    Dim3 position = {};
     for (u32 thread = 0; thread < launch->warp_count * WARP_SIZE; thread++) {
         rows[thread / WARP_SIZE][0][thread % WARP_SIZE] = position.x;
         rows[thread / WARP_SIZE][1][thread % WARP_SIZE] = position.y;

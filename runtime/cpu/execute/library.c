@@ -30,7 +30,7 @@ bool effect_read(Warp *warp, const Step *step)
 }
 
 // PTX allows a sleep of no time at all.
-bool effect_sleep(Warp *warp, const Step *step G_GNUC_UNUSED)
+bool effect_sleep(Warp *warp, const Step *)
 {
     warp_poll(warp);
     return true;

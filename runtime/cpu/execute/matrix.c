@@ -24,7 +24,7 @@ VECTORISED(bool, product, (Warp * warp, const Step *step), (warp, step))
         return report_incident(warp, step, first_lane(warp->active),
                                (Incident){.kind = INCIDENT_DEADLOCK, .detail = "matrix operation"});
     int of_a = step->mode, of_c = step->result_count, of_b = step->source_count - of_a - of_c;
-    Matrix a = {0}, b = {0}, sum = {0};
+    Matrix a = {}, b = {}, sum = {};
     assemble(warp, step, 0, of_a, false, a);
     assemble(warp, step, of_a, of_b, true, b);
     assemble(warp, step, of_a + of_b, of_c, false, sum);

@@ -63,7 +63,7 @@ static Span find_span(const Fetch *fetch, int axis)
 {
     const struct cudaTextureDesc *sampling = &fetch->texture->sampling;
     if (axis + 1 >= fetch->step->source_count)
-        return (Span){0};
+        return (Span){};
     s64 size = (s64)(axis ? fetch->texture->image.height : fetch->texture->image.width);
     f64 position = f32_of(source_row(fetch->warp, fetch->step, axis + 1)->narrow[fetch->lane]);
     position =
@@ -85,7 +85,7 @@ static void sample(const Fetch *fetch, u32 values[CHANNELS])
         read_element(fetch, x.index[0], y.index[0], values);
         return;
     }
-    f64 sums[CHANNELS] = {0};
+    f64 sums[CHANNELS] = {};
     for (int corner = 0; corner < 4; corner++) {
         f64 weight = (corner % 2 ? x.weight : 1 - x.weight) * (corner / 2 ? y.weight : 1 - y.weight);
         if (weight == 0)
@@ -129,7 +129,7 @@ bool effect_texture(Warp *warp, const Step *step)
     const GPtrArray *textures = warp->worker->launch->machine->textures;
     EACH_LANE (warp->active) {
         u64 slot = source_row(warp, step, 0)->wide[lane] - 1;
-        u32 values[CHANNELS] = {0};
+        u32 values[CHANNELS] = {};
         fetch_for_lane(&(Fetch){warp, step, lane, slot < textures->len ? textures->pdata[slot] : NULL},
                        values);
         for (int i = 0; i < CHANNELS; i++)

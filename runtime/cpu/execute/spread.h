@@ -13,7 +13,7 @@ typedef struct {
     uint8_t *host;
     Space space;
     u32 pattern;
-    _Alignas(ROW_ALIGN) u32 offsets[WARP_SIZE]; // an idle lane has that of an active one
+    alignas(ROW_ALIGN) u32 offsets[WARP_SIZE]; // an idle lane has that of an active one
 } Spread;
 
 // Offsets have 32 bits, so a large region is cut down to the part around the address.

@@ -51,7 +51,7 @@ struct Frame {
     Lanes lanes; // that have not yet returned
     u32 depth;
     u32 local_start, local_end;
-    _Alignas(ROW_ALIGN) uint8_t registers[];
+    alignas(ROW_ALIGN) uint8_t registers[];
 };
 
 typedef struct Backlog Backlog;
@@ -105,7 +105,7 @@ typedef struct {
 } Barrier;
 
 struct Block {
-    _Alignas(ROW_ALIGN) u32 position[3][WARP_SIZE];
+    alignas(ROW_ALIGN) u32 position[3][WARP_SIZE];
     u64 index;
     u32 live, runnable; // a bit for each warp
     bool failed;

@@ -1,6 +1,6 @@
 #include "runtime/cpu/operations/operations.h"
 
-static void *index_operations(void *unused G_GNUC_UNUSED)
+static void *index_operations(void *)
 {
     const Operation *tables[] = {integer_operations, bit_operations, float_operations, conversion_operations};
     GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);

@@ -34,8 +34,8 @@ typedef u32 none, pred;
 
 // Steps have room for MAX_SOURCES sources, and the compiler drops the reads that the expression does not use.
 #define DEFINE_OPERATION(name, Result, A, B, C, D, expression)                                            \
-    ALWAYS_INLINE Result name##_of(A a G_GNUC_UNUSED, B b G_GNUC_UNUSED, C c G_GNUC_UNUSED,               \
-                                   D d G_GNUC_UNUSED)                                                     \
+    ALWAYS_INLINE Result name##_of([[maybe_unused]] A a, [[maybe_unused]] B b, [[maybe_unused]] C c,      \
+                                   [[maybe_unused]] D d)                                                  \
     {                                                                                                     \
         return (expression);                                                                              \
     }                                                                                                     \
@@ -63,4 +63,4 @@ typedef u32 none, pred;
 
 #define DEFINE_OPERATIONS(table, LIST) \
     LIST(DEFINE_OPERATION)             \
-    const Operation table[] = {LIST(LIST_OPERATION){0}};
+    const Operation table[] = {LIST(LIST_OPERATION){}};

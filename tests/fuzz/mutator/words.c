@@ -1,7 +1,6 @@
 // Changing bytes seldom turns one valid line of a language into another. So half of the mutations put a
 // whole word or line, of this input or of an earlier one, in the place of another.
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);

@@ -14,7 +14,7 @@ enum { LABEL_WIDTH = 12 };
 static Words worked_out(const App *app, FormField field)
 {
     const Limits *limits = launch_limits(app);
-    Words value = {0};
+    Words value = {};
     if (!limits || runs_is_stale(app->runs, app->runs->limits))
         return value;
     // Those may be another launch's, where the program never came to this one.

@@ -91,7 +91,7 @@ typedef struct {
 // The group with this number or the one that holds this row, whichever comes first; else the last.
 static Group find_group(const GPtrArray *rows, int number, int row)
 {
-    for (Group group = {0};; group.number++, group.first = group.end) {
+    for (Group group = {};; group.number++, group.first = group.end) {
         while (group.end < (int)rows->len && item_at(rows, group.end) == item_at(rows, group.first))
             group.end++;
         if (group.number >= number || group.end > row || group.end == (int)rows->len)

@@ -244,7 +244,7 @@ static void ask_if_new(App *app, const BufferInfo *buffer, Area area)
     client_ask(app->runs->client, g_steal_pointer(&question));
 }
 
-static void draw_picture(App *app, PaneId id G_GNUC_UNUSED, Area whole)
+static void draw_picture(App *app, PaneId, Area whole)
 {
     Area area = pane_text_area(whole);
     g_autoptr(Sheet) sheet = sheet_new(area.width);
@@ -267,7 +267,7 @@ static void draw_picture(App *app, PaneId id G_GNUC_UNUSED, Area whole)
     draw_legend(picture, buffer, (Area){area.x, canvas.y + canvas.height, area.width, 1});
 }
 
-static void pan(App *app, PaneId id G_GNUC_UNUSED, Motion motion)
+static void pan(App *app, PaneId, Motion motion)
 {
     enum { STEPS_A_SCREEN = 4 };
     Viewer *viewer = app->viewer;
@@ -279,7 +279,7 @@ static void pan(App *app, PaneId id G_GNUC_UNUSED, Motion motion)
         viewer->y += viewer->y_span * motion_rows(motion, STEPS_A_SCREEN) / STEPS_A_SCREEN;
 }
 
-static void zoom_by_wheel(App *app, PaneId id G_GNUC_UNUSED, int rows)
+static void zoom_by_wheel(App *app, PaneId, int rows)
 {
     zoom_picture(app, -rows);
 }

@@ -121,7 +121,7 @@ static void draw_line(Painter *painter, Area area, int y, const View *view)
     const Finding *finding = gravest_finding_on(app->runs->findings, line + 1);
     const LaunchCounts *launch = counts_are_current(app) ? counts_near(app, line + 1) : NULL;
     const LineCounts *counts = launch ? line_counts_find(launch, line + 1) : NULL;
-    Words waste = counts ? waste_label(launch, counts) : (Words){0};
+    Words waste = counts ? waste_label(launch, counts) : (Words){};
     g_autoptr(Row) margin = row_new(), row = line_row(painter, line, finding, &start), more = row_new();
     if (counts_width(app))
         row_add_gutter_counts(margin, launch, counts, y == 0);

@@ -41,6 +41,7 @@ static int values_in_a_row(const BufferInfo *buffer, int fitting)
 static void add_value(Row *row, const Page *page, int64_t index, int width)
 {
     char mark = page->marks && (size_t)index < strlen(page->marks) ? page->marks[index] : MARK_PLAIN;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a page with no values has no index
     const char *value = mark == MARK_UNWRITTEN ? "·" : page->values[index];
     row_pad(row, row->width + VALUE_GAP + width - text_width(value));
     row_add(row,
@@ -119,7 +120,7 @@ static void move_in_values(App *app, PaneId id, Motion motion)
         scroll_values(app, id, motion_rows(motion, (int)app->views[id].seen));
 }
 
-static void go_to_element(App *app, Dialog *dialog, const Choice *choice G_GNUC_UNUSED)
+static void go_to_element(App *app, Dialog *dialog, const Choice *)
 {
     const BufferInfo *buffer = viewer_reshaped(app);
     char *rest;

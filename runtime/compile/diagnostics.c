@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "runtime/compile/advice.h"
+#include "runtime/compile/toolkit.h"
 #include "runtime/source/mistake.h"
 
 enum { SOURCE_INDENT = 2 };
@@ -103,6 +104,19 @@ static bool is_used_elsewhere(const Finding *finding, const Unit *unit)
            token_lookup(unit->vocabulary.shared_names, &(Token){TOKEN_NAME, (int)(end - name), .text = name});
 }
 
+// Its headers use what it has itself deprecated, which is nothing that a user can mend.
+static bool is_the_toolkits_affair(const Diagnostic *diagnostic, const DiagnosticScene *scene)
+{
+    if (diagnostic->is_error || !diagnostic->file || instantiated_at(diagnostic, scene->source_name) ||
+        !strstr(diagnostic->text->str, "was declared deprecated"))
+        return false;
+    const Toolkit *toolkit = toolkit_find(NULL);
+    for (GStrv folder = toolkit ? toolkit->include_folders : NULL; folder && *folder; folder++)
+        if (g_str_has_prefix(diagnostic->file, *folder))
+            return true;
+    return false;
+}
+
 static bool has_room(const GPtrArray *findings, bool for_error)
 {
     guint alike = 0;
@@ -141,7 +155,7 @@ static void finish(Diagnostic *diagnostic, const DiagnosticScene *scene, GPtrArr
 {
     if (!diagnostic->text)
         return;
-    if (has_room(findings, diagnostic->is_error))
+    if (has_room(findings, diagnostic->is_error) && !is_the_toolkits_affair(diagnostic, scene))
         add_finding(diagnostic, scene, findings);
     g_string_free(diagnostic->text, TRUE);
     g_ptr_array_unref(diagnostic->chain);

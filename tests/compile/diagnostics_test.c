@@ -49,6 +49,15 @@ TEST(redefined, "/diagnostics/a-macro-of-the-hosts-is-not-placed-in-the-source")
     g_assert_cmpint(report->exit_status, ==, EXIT_CLEAN);
 }
 
+TEST(deprecated, "/diagnostics/only-the-users-own-deprecated-names-get-a-warning")
+{
+    g_autoptr(Report) report =
+        compile_source("#include <curand_kernel.h>\n[[deprecated]] __device__ void old() {}\n"
+                       "__global__ void k() { old(); }\n");
+    assert_finding(report, "compile", 3, "was declared deprecated");
+    g_assert_cmpuint(report->findings->len, ==, 1);
+}
+
 TEST(assembler, "/diagnostics/the-assembler-speaks-in-the-users-names")
 {
     g_autoptr(Report) shared = compile_source(

@@ -60,6 +60,10 @@ TEST(every_architecture, "/limits/answer-for-every-architecture")
                                  .source = "//@ buffer int x[256]\n//@ launch k<<<1, 256>>>(x)\n__global__ "
                                            "void k(int *x) { x[threadIdx.x] = 1; }"});
         const Report *report = session_wait(session, STAGE_DONE);
+        if (g_str_equal(arch, "sm_107")) {
+            assert_finding(report, "usage", 0, "does not know the limits of sm_107");
+            continue;
+        }
         assert_clean(report);
         g_assert_cmpstr(report->device.arch, ==, arch);
         g_assert_cmpfloat(ITEM(Launch, report->launches, 0)->occupancy.percent, ==, 100);

@@ -46,15 +46,19 @@ char *architecture_spelling(const char *name)
     return g_regex_replace(pattern, name, -1, 0, "sm_\\1\\2", 0, NULL);
 }
 
-const Architecture *architecture_named(const char *name)
+int64_t architecture_number(const char *name)
 {
     g_autofree char *spelling = architecture_spelling(name);
     if (!g_str_has_prefix(spelling, "sm_"))
-        return NULL;
+        return 0;
     char *suffix;
-    gint64 number = g_ascii_strtoll(spelling + strlen("sm_"), &suffix, 10);
-    if (*suffix && !g_str_equal(suffix, "a") && !g_str_equal(suffix, "f"))
-        return NULL;
+    int64_t number = g_ascii_strtoll(spelling + strlen("sm_"), &suffix, 10);
+    return !*suffix || g_str_equal(suffix, "a") || g_str_equal(suffix, "f") ? number : 0;
+}
+
+const Architecture *architecture_named(const char *name)
+{
+    int64_t number = architecture_number(name);
     for (size_t i = 0; i < G_N_ELEMENTS(architectures); i++)
         if (architectures[i].number == number)
             return &architectures[i];

@@ -30,5 +30,7 @@ enum {
 
 // Takes "sm_86", "sm_90a", "compute_86", "86" or "8.6". NULL if there is no such architecture.
 const Architecture *architecture_named(const char *name);
+// 90 for any spelling of sm_90a, whether or not there is such an architecture; 0 for any other text.
+int64_t architecture_number(const char *name);
 // "sm_90a" for any spelling of it that architecture_named takes.
 char *architecture_spelling(const char *name);

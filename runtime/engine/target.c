@@ -7,10 +7,10 @@ int target_gpu_wanted(const Request *request)
     return request->device ? (int)g_ascii_strtoll(request->device, NULL, 10) : 0;
 }
 
-static bool compiles_for(const CompilerHello *compiler, int number)
+static bool compiles_for(const CompilerHello *compiler, int64_t number)
 {
     for (guint i = 0; i < compiler->architectures->len; i++)
-        if (g_array_index(compiler->architectures, double, i) == number)
+        if (g_array_index(compiler->architectures, double, i) == (double)number)
             return true;
     return false;
 }
@@ -71,13 +71,13 @@ static Target choose(const Request *request, const char *arch, const CompilerHel
     if (compiler->problem)
         return refuse(report, EXIT_MISSING, g_strdup(compiler->problem));
     const Architecture *asked = architecture_named(arch ? arch : DEFAULT_ARCHITECTURE);
-    g_autofree char *spelling = architecture_spelling(arch ? arch : DEFAULT_ARCHITECTURE);
-    if (!asked && g_regex_match_simple("^sm_\\d+[af]?$", spelling, 0, 0) &&
-        compiles_for(compiler, (int)g_ascii_strtoll(spelling + strlen("sm_"), NULL, 10)))
+    if (!asked && compiles_for(compiler, architecture_number(arch))) {
+        g_autofree char *spelling = architecture_spelling(arch);
         return refuse(report, EXIT_USAGE,
                       g_strdup_printf("warpbox does not know the limits of %s. On such a GPU, leave --arch "
                                       "out, and they come from the driver.",
                                       spelling));
+    }
     if (!asked || !compiles_for(compiler, asked->number)) {
         g_autofree char *names = compiler_targets(compiler);
         return refuse(

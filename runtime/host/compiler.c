@@ -106,7 +106,7 @@ static GStrvBuilder *begin_command(const Work *work)
 {
     GStrvBuilder *command = g_strv_builder_new();
     g_strv_builder_add(command, work->program);
-    // As NVRTC has it, unless an option follows. The default of g++ changes with its version.
+    // As NVRTC has it. The default of g++ changes with its version.
     if (work->job->tool != TOOL_NVCC)
         g_strv_builder_add(command, "-std=gnu++17");
     g_strv_builder_addv(command, (const char **)work->job->options);

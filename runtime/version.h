@@ -1,3 +1,3 @@
 #pragma once
 
-#define WARPBOX_VERSION "0.2.0"
+#define WARPBOX_VERSION "0.2.1"

@@ -30,8 +30,9 @@ static CompileJob *job_new(const Build *build, GStrvBuilder *options)
     job->name = g_strdup(build->source_name);
     g_autofree char *standard = device_standard_includes(build->unit);
     g_autofree char *predefined = predefined_macros(build->unit);
-    job->prelude =
-        g_strconcat(BUILT_INS, predefined, build->unit->legacy_prelude, standard, large_headers, NULL);
+    const char *from_host = build->unit->host_macros.prelude;
+    job->prelude = g_strconcat(BUILT_INS, from_host ? from_host : "", predefined, build->unit->legacy_prelude,
+                               standard, large_headers, NULL);
     job->precompile = large_headers && !build->request->once && !build->unit->has_unseen_includes;
     g_autofree char *target = g_strconcat("--gpu-architecture=", build->arch, NULL);
     g_strv_builder_add(options, target);

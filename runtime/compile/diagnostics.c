@@ -117,6 +117,20 @@ static bool is_the_toolkits_affair(const Diagnostic *diagnostic, const Diagnosti
     return false;
 }
 
+// A macro that was taken from the host, and that a header for the device then gives in its own words.
+static bool is_a_host_macro_again(const Diagnostic *diagnostic, const DiagnosticScene *scene)
+{
+    const char *words = "redefinition of macro \"", *name = strstr(diagnostic->text->str, words);
+    if (diagnostic->is_error || !name || !scene->unit->host_macros.prelude)
+        return false;
+    EACH (SourceFile, file, scene->unit->files)
+        if (!g_strcmp0(diagnostic->file, file == scene->unit->source ? scene->source_name : file->path))
+            return false;
+    name += strlen(words);
+    g_autofree char *guard = g_strdup_printf("#ifndef %.*s\n", (int)strcspn(name, "\""), name);
+    return strstr(scene->unit->host_macros.prelude, guard);
+}
+
 static bool has_room(const GPtrArray *findings, bool for_error)
 {
     guint alike = 0;
@@ -155,7 +169,8 @@ static void finish(Diagnostic *diagnostic, const DiagnosticScene *scene, GPtrArr
 {
     if (!diagnostic->text)
         return;
-    if (has_room(findings, diagnostic->is_error) && !is_the_toolkits_affair(diagnostic, scene))
+    if (has_room(findings, diagnostic->is_error) && !is_the_toolkits_affair(diagnostic, scene) &&
+        !is_a_host_macro_again(diagnostic, scene))
         add_finding(diagnostic, scene, findings);
     g_string_free(diagnostic->text, TRUE);
     g_ptr_array_unref(diagnostic->chain);

@@ -9,7 +9,14 @@ typedef struct Header {
 DECLARE_RECORD(Header, header)
 
 // The others are runtime/host/compiler.h's.
-typedef enum { TOOL_NVRTC, TOOL_HOST, TOOL_HOST_HEADER, TOOL_NVCC, TOOL_DISASSEMBLER } CompileTool;
+typedef enum {
+    TOOL_NVRTC,
+    TOOL_HOST,
+    TOOL_HOST_HEADER,
+    TOOL_NVCC,
+    TOOL_DISASSEMBLER,
+    TOOL_HOST_MACROS
+} CompileTool;
 
 typedef struct CompileJob {
     CompileTool tool;

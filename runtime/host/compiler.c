@@ -8,6 +8,7 @@
 #include "runtime/compile/toolkit.h"
 #include "runtime/embedded.h"
 #include "runtime/host/stamps.h"
+#include "runtime/host/tested_macros.h"
 
 #define OWN_HEADERS "runtime/cudart/include/"
 #define STAMPS_SUFFIX ".stamps"
@@ -288,6 +289,27 @@ static bool disassemble(Work *work)
            run_tool(work, command, NULL);
 }
 
+static bool read_macros(Work *work)
+{
+    g_autoptr(GStrvBuilder) command = begin_command(work);
+    g_strv_builder_add_many(command, "-E", "-dD", "-include", "prelude.h", "-x", "c++", "program.cu", NULL);
+    g_autofree char *preprocessed = NULL;
+    if (!run_tool(work, command, &preprocessed))
+        return false;
+    g_autofree char *answer = tested_macros(preprocessed);
+    g_string_assign(work->log, answer);
+    stamp_dependencies(work, work->stamps);
+    return true;
+}
+
+static bool do_job(Work *work)
+{
+    if (work->job->tool == TOOL_DISASSEMBLER)
+        return disassemble(work);
+    return write_sources(work) &&
+           (work->job->tool == TOOL_HOST_MACROS ? read_macros(work) : build_with_precompiled(work));
+}
+
 CompileResult *host_compile(const CompileJob *job)
 {
     g_autofree char *folder = temporary_folder_new();
@@ -299,10 +321,7 @@ CompileResult *host_compile(const CompileJob *job)
                  g_string_new(folder ? "" : "There is no room for a temporary folder."),
                  .stamps = g_string_new(NULL)};
     CompileResult *result = g_new0(CompileResult, 1);
-    result->succeeded =
-        folder && program &&
-        (job->tool == TOOL_DISASSEMBLER ? disassemble(&work)
-                                        : write_sources(&work) && build_with_precompiled(&work));
+    result->succeeded = folder && program && do_job(&work);
     bool has_output = result->succeeded && (job->tool == TOOL_HOST || job->tool == TOOL_NVCC);
     result->library = has_output ? read_file(&work, "program.so", 0) : g_bytes_new("", 0);
     result->lines = has_output ? read_lines(&work) : g_bytes_new("", 0);

@@ -8,7 +8,8 @@
 #define HOST_PRELUDE "#include <warpbox_host.h>\n"
 
 // The job's options are the tool's own. Its names are the libraries to link.
-// The disassembler's source is a cubin in base 64, and its log is the listing.
+// The disassembler's source is a cubin in base 64, and its log is the listing. The log of a probe for macros
+// is its answer.
 CompileResult *host_compile(const CompileJob *job);
 // Precompiles HOST_PRELUDE alone, which takes a third off the first compile of any program.
 CompileJob *host_common_header_job(void);

@@ -5,6 +5,7 @@
 #include "runtime/host/compiler.h"
 #include "runtime/host/program.h"
 #include "runtime/host/symbols.h"
+#include "runtime/source/host_macros.h"
 #include "runtime/source/host_text.h"
 
 static const struct {
@@ -59,6 +60,26 @@ static bool knows_its_lines(const HostText *text)
     return false;
 }
 
+// The versions that nvcc gives host code too, and that the split would leave to the kernels.
+static char *versions_for_host(const Build *build)
+{
+    static const char *const cub[] = {"CUB_VERSION",  "CUB_MAJOR_VERSION",  "CUB_MINOR_VERSION",
+                                      "CCCL_VERSION", "CCCL_MAJOR_VERSION", "CCCL_MINOR_VERSION"};
+    GString *text = g_string_new(NULL);
+    if (unit_mentions(build->unit, "__CUDA_ARCH_LIST__"))
+        g_string_printf(text, "#define __CUDA_ARCH_LIST__ %d0\n", build->architecture->number);
+    for (size_t i = 0; i < G_N_ELEMENTS(cub); i++)
+        if (unit_mentions(build->unit, cub[i]) && unit_includes(build->unit, "cub/*"))
+            g_string_append(text, "#include <cub/version.cuh>\n");
+    return g_string_free(text, FALSE);
+}
+
+static char *host_prelude(const Build *build, CompileTool tool, const char *includes)
+{
+    g_autofree char *versions = tool == TOOL_NVCC ? g_strdup("") : versions_for_host(build);
+    return g_strconcat(HOST_PRELUDE, versions, build->unit->legacy_prelude, includes, NULL);
+}
+
 static GStrv host_options(const Build *build, CompileTool tool)
 {
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
@@ -88,7 +109,7 @@ CompileJob *program_host_job(const Build *build, CompileTool tool)
     HostText text = host_text(build->unit, build->overridden, tool != TOOL_NVCC);
     job->tool = tool;
     job->name = g_strdup(build->source_name);
-    job->prelude = g_strconcat(HOST_PRELUDE, build->unit->legacy_prelude, text.prelude, NULL);
+    job->prelude = host_prelude(build, tool, text.prelude);
     job->precompile = build->request->once || tool == TOOL_HOST_HEADER;
     job->options = host_options(build, tool);
     for (guint i = 0; i < text.texts->len && tool != TOOL_HOST_HEADER; i++) {
@@ -111,6 +132,23 @@ CompileJob *program_host_job(const Build *build, CompileTool tool)
         }
     }
     host_text_clear(&text);
+    return job;
+}
+
+CompileJob *program_macros_job(const Build *build, const CompileJob *host)
+{
+    CompileJob *job = compile_job_new();
+    job->tool = TOOL_HOST_MACROS;
+    job->name = g_strdup(host->name);
+    job->prelude = host_prelude(build, job->tool, NULL);
+    job->options = g_strdupv(host->options);
+    job->source = host_macros_probe(host->source, build->architecture->number);
+    EACH (Header, original, host->headers) {
+        Header *header = header_new();
+        *header = (Header){g_strdup(original->name),
+                           host_macros_probe(original->text, build->architecture->number)};
+        g_ptr_array_add(job->headers, header);
+    }
     return job;
 }
 

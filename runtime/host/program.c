@@ -6,6 +6,7 @@
 #include "runtime/host/shed.h"
 #include "runtime/repair/trial.h"
 #include "runtime/source/device_headers.h"
+#include "runtime/source/host_macros.h"
 #include "runtime/source/host_text.h"
 
 ProgramBuild *program_build_new(void)
@@ -20,6 +21,7 @@ void program_build_free(ProgramBuild *program)
 {
     module_clear(&program->host);
     module_clear(&program->whole);
+    module_clear(&program->macros);
     g_clear_pointer(&program->stubs, g_ptr_array_unref);
     g_clear_pointer(&program->pointees, plan_free);
     g_array_unref(program->source_lines);
@@ -78,6 +80,22 @@ static void name_instances(Build *build)
     build->instances = g_strv_builder_end(names);
 }
 
+// It goes on beside the host's compile, which takes longer than this and the kernels' together.
+static bool learn_host_macros(Build *build, CompileService compile)
+{
+    Module *macros = &build->program->macros;
+    if (macros->compiled || (!macros->job && !unit_has_conditions(build->unit)))
+        return true;
+    if (!macros->job)
+        macros->job = program_macros_job(build, build->program->host.job);
+    if (!module_is_ready(build, macros, LANE_KERNELS, compile))
+        return false;
+    // Where it fails, the host's compile says why.
+    const CompileResult *result = macros->compiled->result;
+    host_macros_take(build->unit, result->succeeded ? result->log : "");
+    return true;
+}
+
 // Returns whether both halves are compiled, or one has failed.
 static bool advance_split(Build *build, CompileService compile)
 {
@@ -89,6 +107,8 @@ static bool advance_split(Build *build, CompileService compile)
         program->stubs = program_stubs(program->host.compiled->result->library);
         name_instances(build);
     }
+    if (!learn_host_macros(build, compile))
+        return false;
     if (!build->kernels.job && (host_done || !build_has_template_kernels(build)))
         build->kernels.job = build_kernels_job(build);
     if (!build->kernels.job || !module_is_ready(build, &build->kernels, LANE_KERNELS, compile))

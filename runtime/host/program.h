@@ -5,7 +5,7 @@
 #include "runtime/compile/build_state.h"
 
 struct ProgramBuild {
-    Module host, whole;
+    Module host, whole, macros;
     GArray *source_lines; // of int: the source's line for each of the host text's; empty if they are the same
     GPtrArray *stubs;     // of Stub: the kernels that the host half has
     const char *nvcc_reason; // why the split was given up, or NULL
@@ -27,6 +27,8 @@ Message *program_job_message(const Build *build, const Compiled *code, int store
                              const GPtrArray *previous);
 
 CompileJob *program_host_job(const Build *build, CompileTool tool);
+// Asks g++ for the macros that the conditions of the host job's text meet.
+CompileJob *program_macros_job(const Build *build, const CompileJob *host);
 GPtrArray *program_stubs(GBytes *library);
 // Adds findings for what the library needs and cannot have. Returns whether it uses NVIDIA's libraries.
 bool program_check_needs(const Build *build, GPtrArray *findings);

@@ -142,8 +142,8 @@ bool device_lacks_a_library(const Unit *unit)
     return false;
 }
 
-// Under nvcc, device code sees the host compiler's macros, so both halves take the same branch of an #if.
-// The toolkit's headers, and other libraries', expect NVRTC to lack them.
+// For where no #if has had g++ asked for them. The toolkit's headers, and other libraries', expect NVRTC to
+// lack them.
 static const char *as_on_the_host(const Token *name)
 {
     if (token_is_any(name, "__GNUC__ __GNUG__"))
@@ -163,9 +163,12 @@ static char *real_path(const SourceFile *header, const void *)
 // Device code often has uint32_t only through some host header.
 DirectiveRules device_rules(const Unit *unit, const SourceFile *file, GStrv overridden)
 {
-    return (DirectiveRules){overridden,  is_host_header,
-                            real_path,   NULL,
-                            "<cstdint>", unit->is_program && !file->is_verbatim ? as_on_the_host : NULL};
+    return (DirectiveRules){.overridden = overridden,
+                            .is_dropped = is_host_header,
+                            .header_name = real_path,
+                            .stand_in = "<cstdint>",
+                            .renamed = unit->is_program && !file->is_verbatim ? as_on_the_host : NULL,
+                            .follows_host = unit};
 }
 
 char *device_prelude(const Unit *unit, GStrv overridden)

@@ -1,5 +1,7 @@
 #include "runtime/source/directives.h"
 
+#include "runtime/source/host_macros.h"
+
 bool include_matches(const Token *name_token, const char *const *patterns, size_t count)
 {
     g_autofree char *name = included_name(name_token);
@@ -9,12 +11,19 @@ bool include_matches(const Token *name_token, const char *const *patterns, size_
     return false;
 }
 
+static const char *other_name(const SourceFile *file, const DirectiveRules *rules, const Token *name)
+{
+    const char *alias = rules->follows_host ? host_macros_alias(rules->follows_host, file, name) : NULL;
+    return alias || !rules->renamed ? alias : rules->renamed(name);
+}
+
 void directives_rewrite(Rewrite *rewrite, const SourceFile *file, const DirectiveRules *rules)
 {
     for (const Token *hash = (Token *)file->outline->tokens->data; hash->kind != TOKEN_END; hash++) {
-        const char *other = hash->in_directive && rules->renamed ? rules->renamed(hash) : NULL;
+        const char *other =
+            hash->in_directive && hash->kind == TOKEN_NAME ? other_name(file, rules, hash) : NULL;
         if (other && !token_is_any(hash - 1, "define undef"))
-            rewrite_replace(rewrite, hash, hash, other);
+            rewrite_replace(rewrite, hash, is_has_include(hash) ? hash + 3 : hash, other);
         if (!hash->starts_directive || directive_end(hash) < hash + 2)
             continue;
         const Token *name = hash + 2;

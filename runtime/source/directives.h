@@ -12,6 +12,7 @@ typedef struct {
     const char *stand_in; // for an include that is dropped
     // What stands for a name that the compiler has otherwise than nvcc, or NULL. May be NULL itself.
     const char *(*renamed)(const Token *name);
+    const Unit *follows_host; // whose host macros stand in for their names; may be NULL
 } DirectiveRules;
 
 void directives_rewrite(Rewrite *rewrite, const SourceFile *file, const DirectiveRules *rules);

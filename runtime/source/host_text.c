@@ -158,9 +158,12 @@ HostText host_text(const Unit *unit, GStrv overridden, bool split)
 {
     g_autoptr(GHashTable) names = names_new();
     Splitter splitter = {.unit = unit, .host_names = names};
-    DirectiveRules rules = {overridden,         split ? is_for_the_device_alone : NULL,
-                            name_beside_source, unit,
-                            "<cstdint>",        split ? as_under_nvcc : NULL};
+    DirectiveRules rules = {.overridden = overridden,
+                            .is_dropped = split ? is_for_the_device_alone : NULL,
+                            .header_name = name_beside_source,
+                            .data = unit,
+                            .stand_in = "<cstdint>",
+                            .renamed = split ? as_under_nvcc : NULL};
     EACH (SourceFile, file, unit->files)
         find_host_names(&splitter, file->outline);
     HostText text = {g_ptr_array_new_with_free_func(g_free),

@@ -186,7 +186,9 @@ Token lexer_next(Lexer *lexer)
     if (token.kind != TOKEN_COMMENT && token.kind != TOKEN_PLAN) {
         lexer->line_has_code = true;
         lexer->directive_tokens += token.in_directive;
-        lexer->header_name_next = lexer->directive_tokens == 2 && token_is(&token, "include");
+        lexer->header_name_next = (lexer->directive_tokens == 2 && token_is(&token, "include")) ||
+                                  (lexer->is_after_has_include && token_is(&token, "("));
+        lexer->is_after_has_include = token.in_directive && token_is(&token, "__has_include");
     }
     return token;
 }

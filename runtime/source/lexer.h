@@ -8,7 +8,7 @@ typedef enum {
     TOKEN_END,
     TOKEN_NAME, // keywords too
     TOKEN_NUMBER,
-    TOKEN_STRING, // or a character literal, or the <name> of an #include
+    TOKEN_STRING, // or a character literal, or the <name> of an #include or __has_include
     TOKEN_PUNCTUATION,
     TOKEN_COMMENT,
     TOKEN_PLAN,  // a //@ comment with its line to itself; lex from text + 3 for its parts
@@ -29,7 +29,7 @@ typedef struct {
     int line;
     bool line_has_code;
     int directive_tokens; // how many the current preprocessor line has had; 0 outside one
-    bool header_name_next;
+    bool header_name_next, is_after_has_include;
 } Lexer;
 
 Lexer lexer_start(const char *text, size_t length);

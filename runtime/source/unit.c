@@ -29,6 +29,12 @@ bool is_include(const Token *hash)
     return hash->starts_directive && token_is(hash + 1, "include") && hash[2].kind == TOKEN_STRING;
 }
 
+bool is_has_include(const Token *token)
+{
+    return token->in_directive && token_is(token, "__has_include") && token_is(token + 1, "(") &&
+           token[2].kind == TOKEN_STRING && token_is(token + 3, ")");
+}
+
 char *included_name(const Token *name)
 {
     return g_strndup(name->text + 1, MAX(name->length - 2, 0));
@@ -42,6 +48,15 @@ static char *existing_file(const Loader *loader, const char *folder, const char 
     if (!g_path_is_absolute(name))
         g_ptr_array_add(loader->unit->header_paths, g_canonicalize_filename(path, "/"));
     return realpath(path, NULL);
+}
+
+static char *find_header(const Loader *loader, const Token *name_token, const char *folder)
+{
+    g_autofree char *name = included_name(name_token);
+    char *path = *name_token->text == '"' && folder ? existing_file(loader, folder, name) : NULL;
+    for (GStrv other = loader->include_folders; folder && !path && other && *other; other++)
+        path = existing_file(loader, *other, name);
+    return path;
 }
 
 static void load_file(Loader *loader, SourceFile *file, const char *folder);
@@ -67,9 +82,7 @@ static SourceFile *load_header(Loader *loader, const Token *name_token, const ch
 {
     g_autofree char *name = included_name(name_token);
     bool quoted = *name_token->text == '"';
-    g_autofree char *path = quoted && folder ? existing_file(loader, folder, name) : NULL;
-    for (GStrv other = loader->include_folders; folder && !path && other && *other; other++)
-        path = existing_file(loader, *other, name);
+    g_autofree char *path = find_header(loader, name_token, folder);
     if (!path)
         return load_stand_in(loader, name, name_token->line, folder);
     SourceFile *header = g_hash_table_lookup(loader->by_path, path);
@@ -113,10 +126,29 @@ static GArray *replace_text(SourceFile *file, GArray *tokens, char *text)
     return lex_code(text, strlen(text));
 }
 
-static GArray *lex_as_compiled(const Loader *loader, SourceFile *file)
+// The compilers get local headers under other names, so they would find none. NULL if none is asked for.
+static char *with_local_headers_found(const Loader *loader, const char *text, const Token *tokens,
+                                      const char *folder)
+{
+    char *answered = NULL;
+    for (const Token *token = tokens; token->kind != TOKEN_END; token++) {
+        g_autofree char *path = is_has_include(token) ? find_header(loader, token + 2, folder) : NULL;
+        if (!path)
+            continue;
+        answered = answered ? answered : g_strdup(text);
+        for (const Token *part = token; part <= token + 3; part++)
+            memset(answered + (part->text - text), ' ', part->length);
+        answered[token->text - text] = '1';
+    }
+    return answered;
+}
+
+static GArray *lex_as_compiled(const Loader *loader, SourceFile *file, const char *folder)
 {
     Unit *unit = loader->unit;
     GArray *tokens = lex_code(file->text, strlen(file->text));
+    tokens = replace_text(file, tokens,
+                          with_local_headers_found(loader, file->text, (Token *)tokens->data, folder));
     if (loader->settings)
         tokens = replace_text(file, tokens, redefine(file->text, (Token *)tokens->data, loader->settings));
     guint first_note = unit->notes->len;
@@ -165,7 +197,7 @@ static void index_declarations(Unit *unit, const Outline *outline)
 static void load_file(Loader *loader, SourceFile *file, const char *folder)
 {
     Unit *unit = loader->unit;
-    GArray *tokens = lex_as_compiled(loader, file);
+    GArray *tokens = lex_as_compiled(loader, file, folder);
     file->headers = g_hash_table_new(NULL, NULL);
     loader->depth++;
     int braces = 0; // open, other than those of namespaces
@@ -229,6 +261,8 @@ void unit_free(Unit *unit)
     g_hash_table_unref(unit->declared);
     g_hash_table_unref(unit->mentioned);
     g_ptr_array_unref(unit->notes);
+    g_clear_pointer(&unit->host_macros.aliases, g_hash_table_unref);
+    g_free(unit->host_macros.prelude);
     g_free(unit->legacy_prelude);
     g_free(unit->legacy_names);
     g_free(unit);

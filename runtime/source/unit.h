@@ -12,11 +12,19 @@ typedef struct {
     GHashTable *headers; // from the text of the token after #include to the SourceFile
 } SourceFile;
 
+// See host_macros.h. All is NULL until g++ has answered.
+typedef struct {
+    GHashTable *aliases;
+    char *prelude;
+    bool spares_libraries;
+} HostMacros;
+
 typedef struct {
     GPtrArray *files; // of SourceFile, each after those that it includes, so the source is last
     SourceFile *source;
     GPtrArray *header_paths; // as each include found them, before links were followed
     Vocabulary vocabulary;
+    HostMacros host_macros;
     char *legacy_prelude;     // what old code needs read before it
     char *legacy_names;       // the start of that, which needs nothing else of warpbox
     GHashTable *declared;     // from a name at namespace scope to its Founds, in order
@@ -47,5 +55,7 @@ Found unit_find(const Unit *unit, const char *name, Side side, Shape shape);
 bool unit_mentions(const Unit *unit, const char *name);
 // Whether that token begins `#include` with a name in quotes or angle brackets.
 bool is_include(const Token *hash);
+// Whether that token begins `__has_include(NAME)`, with such a name.
+bool is_has_include(const Token *token);
 // What stands between the quotes or angle brackets of an #include's name.
 char *included_name(const Token *name);

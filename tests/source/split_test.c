@@ -206,6 +206,59 @@ TEST(host_numbers, "/split/both-halves-see-the-hosts-byte-order-and-sizes")
                   "k<<<1, 1>>>();", "3.40282e+38 2.22045e-16");
 }
 
+static void assert_both_take(const char *before, const char *condition, const char *branches)
+{
+    g_autofree char *source = g_strdup_printf("%s\n#if %s\n#define V 1\n#else\n#define V 0\n#endif\n"
+                                              "__global__ void k() { printf(\"%%d\", V); }",
+                                              before, condition);
+    assert_splits(source, "printf(\"%d\", V); k<<<1, 1>>>();", branches);
+}
+
+TEST(tested_macros, "/both/split/both-halves-test-the-macros-of-the-host-and-its-headers")
+{
+    assert_both_take("#include <cooperative_groups.h>", "defined __SSE2__ || defined __ARM_NEON", "11");
+    assert_both_take("#include <unistd.h>", "_POSIX_VERSION >= 200809L && __GLIBC_PREREQ(2, 17)", "11");
+    assert_both_take("#include <cerrno>\n#define CODE EINVAL", "0\n#elif CODE == 22", "11");
+    assert_both_take("#include <cerrno>\n#undef EINVAL", "defined EINVAL", "00");
+}
+
+TEST(host_macro_details, "/split/a-hosts-macro-wins-over-a-default-only-if-it-came-first")
+{
+    assert_splits(
+        "#include <sys/param.h>\n#include <cinttypes>\n#ifndef PATH_MAX\n#define PATH_MAX 9\n#endif\n"
+        "#ifndef MAX\n#define MAX(a, b) 0\n#endif\n#ifndef PRIX64\n#define PRIX64 \"X\"\n#endif\n"
+        "#ifdef O_RDWR\nconst int early = 1;\n#else\nconst int early = 0;\n#endif\n#include <fcntl.h>\n"
+        "#define SHOW printf(\"%d %d %d;\", PATH_MAX, MAX(2, 3), early);\n"
+        "__global__ void k() { SHOW }",
+        "SHOW k<<<1, 1>>>();", "4096 3 0;4096 3 0;");
+    assert_splits(
+        "#ifndef __host__\n#define __host__\n#endif\n#ifdef __device__\n#define HD __host__ __device__\n"
+        "#endif\nHD int two() { return 2; }\n__global__ void k() { printf(\"%d\", two()); }",
+        "k<<<1, 1>>>();", "2");
+    assert_both_take(
+        "#include <unistd.h>\n#if __CUDA_ARCH__ >= 700\n#ifdef _POSIX_VERSION\n#define BOTH\n#endif\n#endif",
+        "defined BOTH", "01");
+}
+
+TEST(versions, "/split/both-halves-see-the-same-versions")
+{
+    assert_both_take("#include <cub/block/block_reduce.cuh>",
+                     "CUB_VERSION > 100 && __CUDA_ARCH_LIST__ >= 500", "11");
+    g_autoptr(GString) choice = g_string_new("#if 0\n");
+    for (int version = 5; version < 40; version++)
+        g_string_append_printf(choice, "#elif __GNUC__ == %d\n#define V %d\n", version, version);
+    g_string_append(choice, "#endif\n__global__ void k(int v) { printf(\"%d\", v == V); }");
+    assert_splits(choice->str, "k<<<1, 1>>>(V);", "1");
+}
+
+TEST(has_include, "/split/both-halves-know-which-headers-there-are")
+{
+    write_beside("settings.h", "", 0);
+    assert_both_take("", "__has_include(<sys/time.h>) && __has_include(\"settings.h\")", "11");
+    assert_both_take("", "__has_include(<no/such.h>) || __has_include(\"absent.h\")", "00");
+    assert_compiles("#if __has_include(\"settings.h\")\n__global__ void k() {}\n#endif\n", 1);
+}
+
 TEST(dialect, "/split/both-halves-have-one-dialect")
 {
     assert_splits("__global__ void k() { printf(\" %ld\", __cplusplus); }",

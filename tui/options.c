@@ -132,7 +132,11 @@ static void take_flag(Options *options, int id, const char *value)
         break;
     case 'I': append(&request->include_folders, g_canonicalize_filename(value, NULL)); break;
     case 'D': append(&request->defines, g_strdup(value)); break;
-    case 'l': append(&request->libraries, g_strdup(value)); break;
+    case 'l':
+        if (!g_regex_match_simple("^[\\w.+:-]+\\z", value, G_REGEX_RAW, 0))
+            complain(options, "-l takes a library's name, such as z for libz.so, not '%s'", value);
+        append(&request->libraries, g_strdup(value));
+        break;
     case TIMEOUT:
         request->timeout = g_ascii_strtod(value, &rest);
         if (*rest || !(request->timeout > 0) || !isfinite(request->timeout))

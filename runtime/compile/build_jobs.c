@@ -48,13 +48,6 @@ static CompileJob *job_new(const Build *build, GStrvBuilder *options)
     return job;
 }
 
-static void add_header(CompileJob *job, const SourceFile *file, char *text)
-{
-    Header *header = header_new();
-    *header = (Header){g_strdup(file->path), text};
-    g_ptr_array_add(job->headers, header);
-}
-
 CompileJob *build_kernels_job(const Build *build)
 {
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
@@ -65,7 +58,7 @@ CompileJob *build_kernels_job(const Build *build)
         if (file == build->unit->source)
             job->source = text;
         else
-            add_header(job, file, text);
+            compile_job_add_header(job, file->path, text);
     }
     EACH (char, option, build->options.language)
         g_strv_builder_add(options, option);
@@ -109,7 +102,7 @@ CompileJob *build_plan_job(const Build *build, const Generated *code, bool facts
     EACH (SourceFile, file, build->unit->files) {
         char *text = device_declarations(build->unit, file, build->overridden, used);
         if (file != build->unit->source) {
-            add_header(job, file, text);
+            compile_job_add_header(job, file->path, text);
             continue;
         }
         job->source = g_strconcat(facts_only ? "#define WARPBOX_FACTS_ONLY\n"

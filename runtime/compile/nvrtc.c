@@ -31,6 +31,13 @@ DEFINE_RECORD(CompileJob, compile_job,
     X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcAddNameExpression) X(nvrtcGetLoweredName)
 // clang-format on
 
+void compile_job_add_header(CompileJob *job, const char *name, char *text)
+{
+    Header *header = header_new();
+    *header = (Header){g_strdup(name), text};
+    g_ptr_array_add(job->headers, header);
+}
+
 enum { MINIMAL_VERSION = 1206, OWN_CACHE_VERSION = 1209, NVRTC_CANCELLED = 16 };
 
 static struct {

@@ -30,6 +30,8 @@ typedef struct CompileJob {
     bool precompile; // keep the prelude compiled for the next job that has it, where NVRTC can
 } CompileJob;
 DECLARE_RECORD(CompileJob, compile_job)
+// Takes the text.
+void compile_job_add_header(CompileJob *job, const char *name, char *text);
 
 typedef struct {
     bool succeeded, cancelled;

@@ -29,6 +29,8 @@ Message *program_job_message(const Build *build, const Compiled *code, int store
 CompileJob *program_host_job(const Build *build, CompileTool tool);
 // Asks g++ for the macros that the conditions of the host job's text meet.
 CompileJob *program_macros_job(const Build *build, const CompileJob *host);
+// Of the compile that made the host's library.
+const CompileResult *program_host_result(const Build *build);
 GPtrArray *program_stubs(GBytes *library);
 // Adds findings for what the library needs and cannot have. Returns whether it uses NVIDIA's libraries.
 bool program_check_needs(const Build *build, GPtrArray *findings);

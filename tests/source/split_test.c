@@ -278,6 +278,27 @@ TEST(new_gcc, "/split/a-compiler-too-new-for-nvcc-is-named")
     assert_finding(report, "compile", 1, "Name an older one in NVCC_CCBIN");
 }
 
+TEST(nvcc_shell, "/split/macros-and-folders-reach-nvcc-as-they-are")
+{
+    g_autofree char *nvcc = host_compiler_path(TOOL_NVCC);
+    if (!nvcc) {
+        g_test_skip("there is no nvcc");
+        return;
+    }
+    g_autofree char *folder = g_build_filename(g_get_tmp_dir(), "a,b \"c' $(echo d)\\", NULL);
+    g_autofree char *header = g_build_filename(folder, "far.h", NULL);
+    g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
+    g_assert_true(g_file_set_contents(header, "#define FAR 7\n", -1, NULL));
+    g_autoptr(Report) report = report_for((Request){
+        .action = ACTION_RUN,
+        .source = "#include <thrust/pair.h>\n#define HEADER <far.h>\n#include HEADER\n#undef N\n"
+                  "int main() { thrust::pair<int, int> N(1, FAR); printf(\"%s %d\", TEXT, N.second); }\n",
+        .defines = (char *[]){"TEXT=\"$HOME, `echo x` \\\\n\"", "N=4", NULL},
+        .include_folders = (char *[]){folder, NULL}});
+    g_assert_true(report->built_by_nvcc);
+    g_assert_cmpstr(report->output->str, ==, "$HOME, `echo x` \\n 7");
+}
+
 TEST(elifdef, "/split/both-halves-follow-elifdef-and-elifndef")
 {
     assert_splits("#define B\n#ifdef A\n#define V 1\n#elifdef B\n#define V 2\n#else\n#define V 3\n#endif\n"

@@ -1,3 +1,3 @@
 #pragma once
 
-#define WARPBOX_VERSION "0.2.1"
+#define WARPBOX_VERSION "0.3.0"

@@ -128,7 +128,7 @@ void advise_on_source(Finding *finding, const DiagnosticScene *scene)
         reword(finding, "%s. Choose a newer GPU with `--arch %s`.", finding->message, target);
     else if (!finding->line)
         explain_assembler(finding, scene->unit);
-    if (!finding->line && strstr(finding->message, "option"))
+    if (!finding->line && (strstr(finding->message, "option") || strstr(finding->message, " for --")))
         finding->line = scene->options_line;
 }
 

@@ -106,6 +106,7 @@ static void take_as_program(Build *build)
 {
     build->program = program_build_new();
     build->report->is_program = true;
+    move_items(build->report->findings, build->plan->findings); // slips in its options
     g_autofree char *original = build->request->source;
     build->request->source = launch_sites_override(build->request, build->report->findings);
     if (!g_str_equal(original, build->request->source)) {

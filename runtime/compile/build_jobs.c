@@ -112,8 +112,7 @@ CompileJob *build_plan_job(const Build *build, const Generated *code, bool facts
     }
     // Our own code needs C++17, and with fast maths an expect would make the kernel's errors and pass.
     EACH (char, option, build->options.language)
-        if (!g_pattern_match_simple("--std=c++0?", option) && !g_str_equal(option, "--std=c++11") &&
-            !g_str_equal(option, "--std=c++14"))
+        if (!name_is_any(option, "--std=c++11 --std=c++14"))
             g_strv_builder_add(options, option);
     g_strv_builder_add(options, "--disable-warnings");
     job->options = g_strv_builder_end(options);

@@ -207,7 +207,7 @@ void diagnostics_read(const char *log, bool succeeded, const DiagnosticScene *sc
     static GRegex *heading;
     if (!heading)
         heading = g_regex_new("^(?:(?<file>\\S.*?)[(:](?<line>\\d+)(?:\\)|:(?<column>\\d+)): |At end of "
-                              "source: |nv(?:rtc|cc): ?|ptxas[^:]*?\\b|)"
+                              "source: |nv(?:rtc|cc): ?|nvcc (?=fatal)|ptxas[^:]*?\\b|)"
                               "(?:catastrophic |internal |command-line |fatal "
                               ")?(?<severity>error|warning|fatal|note|remark)(?: #\\S+)? *: (?<text>.*)",
                               G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);

@@ -30,7 +30,7 @@ static const struct {
     {"diag-error", "diag-error", "[\\d,]+", FOR_KERNELS},
     {"Xptxas", "ptxas-options", "(,?(-O\\d|-v|-d[ls]cm=\\w+|--?warn-[a-z-]+|--?maxrregcount=\\d+))+",
      FOR_KERNELS},
-    {"std", "std", "c\\+\\+\\d\\d", FOR_ALL},
+    {"std", "std", "c\\+\\+[12]\\d", FOR_ALL},
     {"device-int128", "device-int128", NULL, FOR_ALL},
     {"D", "define-macro", "[A-Za-z_].*", FOR_ALL},
     {"U", "undefine-macro", "\\w+", FOR_ALL},

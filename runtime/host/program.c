@@ -32,7 +32,8 @@ void program_build_free(ProgramBuild *program)
 static void read_log(const Build *build, const Module *module, const GArray *source_lines,
                      GPtrArray *findings)
 {
-    DiagnosticScene scene = {build->unit, build->source_name, .source_lines = source_lines};
+    DiagnosticScene scene = {build->unit, build->source_name, .source_lines = source_lines,
+                             .options_line = build->options.line};
     diagnostics_read(module->compiled->result->log, module->compiled->result->succeeded, &scene, findings);
 }
 

@@ -121,6 +121,15 @@ static void rewrite_launches(Rewrite *rewrite, const Token *tokens)
     }
 }
 
+// It cannot be a macro, as the C++ library has the word in its attributes.
+static void drop_noinline(Rewrite *rewrite, const Token *tokens)
+{
+    for (const Token *token = tokens; token->kind != TOKEN_END; token++)
+        if (token_is(token, "__noinline__") &&
+            (token == tokens || !token_is_any(token - 1, ":: ( defined define undef ifdef ifndef")))
+            rewrite_replace(rewrite, token, token, "");
+}
+
 static bool is_for_the_device_alone(const Token *name_token)
 {
     static const char *const patterns[] = {"cub/*",         "cooperative_groups*", "cuda_pipeline*.h",
@@ -145,6 +154,7 @@ static char *split_file(Splitter *splitter, const SourceFile *file, const Direct
     if (split) {
         split_declarations(splitter, file->outline->declarations, false);
         rewrite_launches(splitter->rewrite, tokens);
+        drop_noinline(splitter->rewrite, tokens);
     }
     return rewrite_finish(splitter->rewrite, file->text, tokens, LAYOUT_EXACT);
 }

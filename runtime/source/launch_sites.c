@@ -162,7 +162,8 @@ bool source_has_main(const char *source, size_t length)
 {
     Lexer lexer = lexer_start(source, length);
     bool after_main = false;
-    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END; after_main = token_is(&token, "main"))
+    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;
+         after_main = token_is_any(&token, "main _tmain"))
         if (after_main && token_is(&token, "("))
             return true;
     return false;

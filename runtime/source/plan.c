@@ -1,6 +1,7 @@
 // Grammar only: what the names mean is the schedule's business, and C++ is left to NVRTC.
 #include "runtime/source/plan.h"
 
+#include "runtime/source/launch_sites.h"
 #include "runtime/source/mistake.h"
 #include "runtime/source/spelling.h"
 
@@ -392,6 +393,14 @@ static void pair_repeats(Plan *plan)
                     "This `repeat` needs a `//@ end` line after the lines that it repeats.");
 }
 
+static bool has_only_options(const Plan *plan)
+{
+    EACH (Step, step, plan->steps)
+        if (step->kind != STEP_OPTIONS)
+            return false;
+    return !plan->findings->len;
+}
+
 Plan *plan_parse(const char *source, size_t length)
 {
     Plan *plan = g_new0(Plan, 1);
@@ -407,6 +416,8 @@ Plan *plan_parse(const char *source, size_t length)
             warn_of_spaced_mark(plan, source, &token);
     if (!plan->findings->len)
         pair_repeats(plan);
+    if (plan->has_lines && has_only_options(plan) && source_has_main(source, length))
+        plan->has_lines = false;
     return plan;
 }
 

@@ -59,7 +59,7 @@ typedef struct {
     GPtrArray *steps;    // of Step; a line with a mistake gives a finding in place of a step
     GPtrArray *findings; // of Finding
     GPtrArray *notes;    // of Finding: warnings, which stop nothing
-    bool has_lines;
+    bool has_lines;      // a whole program's options do not count
 } Plan;
 
 Plan *plan_parse(const char *source, size_t length);

@@ -265,6 +265,31 @@ TEST(dialect, "/split/both-halves-have-one-dialect")
                   "printf(\"%ld\", __cplusplus); k<<<1, 1>>>();", "201703 201703");
 }
 
+TEST(program_options, "/both/split/an-options-line-leaves-a-program-whole")
+{
+    assert_splits(
+        "//@ options -std=c++20 -ftz=true -DN=3 -device-int128\n#include <span>\n#include <chrono>\n"
+        "template <class T> concept Small = sizeof(T) <= 4;\n"
+        "__noinline__ __host__ __device__ int more(int x) { return x + N; }\n"
+        "__attribute__((__noinline__)) int one() { return 1; }\n"
+        "template <Small T> __global__ void k(T x) { printf(\" %ld %d %g\", __cplusplus, more(1), x * x); }",
+        "int v[2]; printf(\"%zu %d\", std::span(v).size(), more(one())); k<<<1, 1>>>(1e-20f);",
+        "2 4 202002 4 0");
+}
+
+TEST(program_option_slips, "/split/a-slip-in-a-programs-options-is-placed")
+{
+    static const char *const slips[][2] = {
+        {"-use_fast_mat", "Did you mean"}, {"-std=c++03", "cannot take the value"}, {"-std=c++12", "--std"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(slips); i++) {
+        g_autofree char *source =
+            g_strdup_printf("\n//@ options %s\nint main() { puts(\"ran\"); }", slips[i][0]);
+        g_autoptr(Report) report = run_source(source);
+        assert_finding(report, "compile", 2, slips[i][1]);
+        g_assert_false(report->ran);
+    }
+}
+
 TEST(new_gcc, "/split/a-compiler-too-new-for-nvcc-is-named")
 {
     g_autofree char *nvcc = host_compiler_path(TOOL_NVCC);

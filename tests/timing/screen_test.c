@@ -96,3 +96,11 @@ TEST(settings, "/editor/settings-go-where-the-text-has-them")
     g_assert_nonnull(refusal);
     g_assert_cmpstr(text_bytes(editor->text), ==, written);
 }
+
+TEST(program_settings, "/editor/a-programs-register-limit-goes-in-an-options-line")
+{
+    g_autoptr(Editor) editor = editor_new("int main() { k<<<1, 1>>>(); }\n");
+    g_assert_null(settings_write(editor, (char *[]){"maxrregcount=64", "block=32", NULL}, 0));
+    g_assert_cmpstr(text_bytes(editor->text), ==,
+                    "//@ options -maxrregcount=64\nint main() { k<<<1, 32>>>(); }\n");
+}

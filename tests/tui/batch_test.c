@@ -91,6 +91,7 @@ TEST(bad_usage, "/batch/bad-usage-names-its-cause-also-in-json")
         {"run saxpy --device gpu0", "not 'gpu0'"},
         {"run saxpy --timeout 0,5", "not '0,5'"},
         {"run saxpy --set n", "NAME=VALUE"},
+        {"run saxpy -l 'z m'", "a library's name"},
         {"run saxpy --line 4", "--line needs"},
         {"run nothing.cu", "no file or snippet named nothing.cu"},
         {"run .", "is a folder"},

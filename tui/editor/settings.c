@@ -31,10 +31,6 @@ static char *write_one(Editor *editor, const char *name, const char *value, int 
     const Step *let = plan_step_defining(own, STEP_LET, name);
     if (let)
         return form_set(editor, plan, (FormField){FORM_LET, let}, value);
-    if (g_str_equal(name, "maxrregcount") && sites)
-        return g_strdup_printf(
-            "A program's text has no place for compiler options. Start warpbox with --maxrregcount %s.",
-            value);
     if (g_str_equal(name, "maxrregcount")) {
         replace_or_add(editor, "^[ \t]*//@[ \t]*options\\b.*-maxrregcount[= ]\\K\\d+", value,
                        "//@ options -maxrregcount=");

@@ -23,10 +23,6 @@
 #define __maxnreg__(...)
 #define __cluster_dims__(...)
 #define __grid_constant__
-// Empty, since the C++ library uses the same word inside attributes.
-#ifndef __noinline__
-#define __noinline__
-#endif
 #define __WARPBOX__ 1
 #define __CUDACC_VER_MAJOR__ (CUDART_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)

@@ -4,9 +4,12 @@
 #include "runtime/compile/symbols.h"
 #include "runtime/report/report.h"
 #include "runtime/report/wording.h"
+#include "runtime/source/host_text.h"
 #include "runtime/source/predefined.h"
 #include "runtime/source/signature.h"
 #include "runtime/source/spelling.h"
+
+#define NOT_A_KERNEL "`%s` is not a kernel: only a function marked __global__ can be launched."
 
 // The pattern's first group in the finding's message, or NULL.
 static char *captured(const Finding *finding, const char *pattern)
@@ -102,10 +105,13 @@ void advise_on_source(Finding *finding, const DiagnosticScene *scene)
     g_autofree char *target = captured(finding, "requires \\.target (sm_\\w+)");
     g_autofree char *newest_gcc = captured(finding, "gcc versions later than (\\d+) are not supported");
     g_autofree char *redefined = captured(finding, "redefinition of macro \"(\\w+)\"");
+    g_autofree char *no_kernel = captured(finding, NO_KERNEL_MARK "(\\w+)");
     if (undefined && explain_host_name(finding, scene->unit, undefined))
         return;
-    if (strstr(finding->message, "device_synchronize.cuh, line") ||
-        g_regex_match_simple("\"cub\" has no member \"(Block|Warp)Load\"", finding->message, 0, 0))
+    if (no_kernel)
+        reword(finding, NOT_A_KERNEL, no_kernel);
+    else if (strstr(finding->message, "device_synchronize.cuh, line") ||
+             g_regex_match_simple("\"cub\" has no member \"(Block|Warp)Load\"", finding->message, 0, 0))
         reword(finding, "This toolkit's CUB brings host code with BlockLoad, WarpLoad and its device-wide "
                         "calls, and NVRTC "
                         "refuses that. The first two work from CUDA 12.4 on, which `make toolkit` fetches.");
@@ -281,7 +287,7 @@ bool advise_on_kernel_name(const Step *launch, const Unit *unit, GPtrArray *find
                                    "There is no kernel `%s`.%s", name, hint);
     finding->column = launch->name.column;
     if (function.declaration)
-        reword(finding, "`%s` is not a kernel: only a function marked __global__ can be launched.", name);
+        reword(finding, NOT_A_KERNEL, name);
     else if (!*hint && *all)
         reword(finding, "%s This file has %s.", finding->message, all);
     if (function.outline == unit->source->outline)

@@ -5,6 +5,7 @@
 #include "runtime/host/program.h"
 #include "runtime/repair/trial.h"
 #include "runtime/source/device_text.h"
+#include "runtime/source/hidden_braces.h"
 #include "runtime/source/launch_sites.h"
 #include "runtime/source/macros.h"
 #include "runtime/source/mistake.h"
@@ -116,6 +117,17 @@ static void take_as_program(Build *build)
     build->unit->is_program = true;
 }
 
+static void refuse_hidden_brace(Build *build, HiddenBrace hidden)
+{
+    g_autofree char *name = g_path_get_basename(hidden.file->path);
+    finding_add(
+        build->report->findings, SEVERITY_ERROR, "unsupported",
+        hidden.file == build->unit->source ? hidden.token->line : 0,
+        "Line %d of %s has %s, so warpbox cannot tell where this function ends. Write its braces out, "
+        "once each.",
+        hidden.token->line, name, hidden.cause);
+}
+
 static void export_if_asked(Build *build)
 {
     if (build->request->action != ACTION_EXPORT || !(build->program || build->schedule))
@@ -143,8 +155,13 @@ Build *build_new(Request *request)
 
     build->options = compile_options_read(build->plan, request, build->plan->findings);
     build->unit = unit_load(request, build->options.include_folders);
-    if (!has_own_plan && unit_find(build->unit, "main", SIDE_HOST, SHAPE_FUNCTION).declaration)
+    HiddenBrace hidden = hidden_brace(build->unit);
+    bool has_main = unit_find(build->unit, "main", SIDE_HOST, SHAPE_FUNCTION).declaration ||
+                    (hidden.token && source_has_main(request->source, strlen(request->source)));
+    if (!has_own_plan && has_main)
         take_as_program(build);
+    else if (hidden.token)
+        refuse_hidden_brace(build, hidden);
     else
         device_set_aside(build->unit->source, build->report->host_lines);
     move_items(build->report->findings, build->unit->notes);
@@ -270,6 +287,20 @@ static GStrv macros_in_plan(const Build *build)
     return g_strv_builder_end(macros);
 }
 
+// An error on no line is the source's, and the plan's own errors then follow from it.
+static void explain_brace_in_branch(const Build *build, GPtrArray *mistakes)
+{
+    int line = mistakes->len && !((Finding *)mistakes->pdata[0])->line
+                   ? kernel_end_in_a_branch(build->unit->source)
+                   : 0;
+    if (!line)
+        return;
+    g_ptr_array_set_size(mistakes, 0);
+    finding_add(mistakes, SEVERITY_ERROR, "unsupported", line,
+                "This kernel ends inside an #if, which a plan cannot follow. Put one closing brace after the "
+                "#endif.");
+}
+
 // Returns whether the plan's stages are over, well or badly.
 static bool advance_plan(Build *build, CompileService compile)
 {
@@ -304,6 +335,7 @@ static bool advance_plan(Build *build, CompileService compile)
         if (!module_is_ready(build, &build->plan_module, LANE_PLAN, compile))
             return false;
         read_log(build, &build->plan_module, build->code, mistakes);
+        explain_brace_in_branch(build, mistakes);
     }
     if (!mistakes->len)
         build_name_instances(build);

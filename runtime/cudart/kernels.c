@@ -22,6 +22,7 @@ typedef struct {
 // A launch's arguments may themselves launch.
 static thread_local Configuration configurations[MAX_NESTED_LAUNCHES];
 static thread_local int configuration_count, configured_line;
+static thread_local bool stub_was_reached;
 
 static cudaError_t kernel_find(const void *key, Kernel **found)
 {
@@ -220,6 +221,7 @@ static cudaError_t launch_call(const char *name, const void *key, dim3 grid, dim
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are nvcc's
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream)
 {
+    stub_was_reached = false;
     if (configuration_count == MAX_NESTED_LAUNCHES)
         return 1;
     configurations[configuration_count++] =
@@ -261,6 +263,21 @@ void warpbox_launch_configured(const void *key, void **arguments)
     Configuration it = {};
     if (__cudaPopCallConfiguration(&it.grid, &it.block, &it.shared, &it.stream) == cudaSuccess)
         __cudaLaunchKernel(key, it.grid, it.block, arguments, it.shared, it.stream);
+    stub_was_reached = true;
+}
+
+void warpbox_launched(void)
+{
+    if (stub_was_reached) {
+        stub_was_reached = false;
+        return;
+    }
+    call_begin(RUNTIME_QUERY);
+    ops_find(
+        program.ops, SEVERITY_ERROR, "compile", configurations[MAX(configuration_count - 1, 0)].line,
+        "What this line launches ran once, on the host, as it is not a kernel. Write __global__ before its "
+        "name, in this file or in a header that it includes by name.");
+    exit(EXIT_FAILURE);
 }
 
 void warpbox_device_only(void)

@@ -7,7 +7,7 @@
 #include "runtime/repair/trial.h"
 #include "runtime/source/device_headers.h"
 #include "runtime/source/host_macros.h"
-#include "runtime/source/host_text.h"
+#include "runtime/source/needs_nvcc.h"
 
 ProgramBuild *program_build_new(void)
 {
@@ -56,7 +56,8 @@ static bool is_plain_slip(const GPtrArray *findings)
         "declared"
         "|A kernel launches another|too (many|few) arguments|cannot convert|invalid "
         "conversion|redeclaration|conflicting declaration"
-        "|argument of type|a value of type|expression must)|is a host (function|variable)|; did you mean "
+        "|argument of type|a value of type|expression must)|is a host (function|variable)|is not a kernel:|; "
+        "did you mean "
         "'(cuda|std::)|^class \"(uint3|dim3)\" has no member";
     EACH (Finding, finding, findings)
         if (finding_is_error(finding))

@@ -107,8 +107,51 @@ static void split_declarations(const Splitter *splitter, GPtrArray *declarations
     }
 }
 
-static void rewrite_launches(Rewrite *rewrite, const Token *tokens)
+static bool is_plain_function(const Found *found)
 {
+    const Declaration *function = found->declaration;
+    for (int at = function->head; at < function->name; at++)
+        if (!token_is_any(&found->outline->code[at],
+                          "void int float double bool static extern __host__ __device__ " INLINING_WORDS))
+            return false;
+    return function->shape == SHAPE_FUNCTION;
+}
+
+static bool names_a_plain_function(const Splitter *splitter, const LaunchSite *site)
+{
+    const Unit *unit = splitter->unit;
+    const Token *name = site->kernel;
+    const GArray *all = token_lookup(unit->declared, name);
+    if (!all || !(name + 1 == site->open || token_is(name + 1, "<")) || name->in_directive ||
+        token_lookup(unit->vocabulary.macros, name) || unit->has_unseen_includes)
+        return false;
+    for (guint i = 0; i < all->len; i++)
+        if (!is_plain_function(&g_array_index(all, Found, i)))
+            return false;
+    // A variable or a parameter of that name may hold a kernel.
+    for (const Token *token = splitter->outline->code; token->kind != TOKEN_END; token++)
+        if (tokens_equal(token, name) && !token_is_any(token + 1, "( < << <<<"))
+            return false;
+    return true;
+}
+
+// NULL if a directive begins or ends before it.
+static const Token *closing_bracket(const Token *open)
+{
+    int depth = 0;
+    for (const Token *token = open;
+         token->kind != TOKEN_END && !token->starts_directive && token->in_directive == open->in_directive;
+         token++)
+        if (!(depth += token_is(token, "(") - token_is(token, ")")))
+            return token;
+    return NULL;
+}
+
+// To g++ a launch is a call, of any function. So one that is plainly no kernel is made an error, and the rest
+// are checked when they return.
+static void rewrite_launches(const Splitter *splitter, const Token *tokens)
+{
+    Rewrite *rewrite = splitter->rewrite;
     g_autoptr(GArray) sites = launch_sites(tokens);
     for (guint i = 0; i < sites->len; i++) {
         const LaunchSite *site = &g_array_index(sites, LaunchSite, i);
@@ -116,7 +159,12 @@ static void rewrite_launches(Rewrite *rewrite, const Token *tokens)
         for (const Token *token = site->starts[0]; token < site->ends[site->count - 1]; token++)
             g_string_append_printf(call, "%s%.*s", token->text == token_end(token - 1) ? "" : " ",
                                    token->length, token->text);
-        rewrite_insert_before(rewrite, site->kernel, g_string_append(call, ") ? (void)0 : ")->str);
+        const Token *close = closing_bracket(site->last + 1);
+        g_string_append_printf(call, ") ? (void)0 : %s%s", close ? "(" : "",
+                               names_a_plain_function(splitter, site) ? NO_KERNEL_MARK : "");
+        rewrite_insert_before(rewrite, site->kernel, call->str);
+        if (close)
+            rewrite_replace(rewrite, close, close, "), ::warpbox_launched())");
         rewrite_replace(rewrite, site->open, site->last, "");
     }
 }
@@ -153,7 +201,7 @@ static char *split_file(Splitter *splitter, const SourceFile *file, const Direct
     directives_rewrite(splitter->rewrite, file, rules);
     if (split) {
         split_declarations(splitter, file->outline->declarations, false);
-        rewrite_launches(splitter->rewrite, tokens);
+        rewrite_launches(splitter, tokens);
         drop_noinline(splitter->rewrite, tokens);
     }
     return rewrite_finish(splitter->rewrite, file->text, tokens, LAYOUT_EXACT);
@@ -196,43 +244,4 @@ bool unit_includes(const Unit *unit, const char *pattern)
             if (is_include(hash) && include_matches(hash + 2, &pattern, 1))
                 return true;
     return false;
-}
-
-static bool is_in_device_code(const GPtrArray *declarations, int at)
-{
-    EACH (Declaration, declaration, declarations)
-        if (declaration->first <= at && at <= declaration->last)
-            return declaration->side == SIDE_KERNEL || declaration->side == SIDE_DEVICE ||
-                   is_in_device_code(declaration->members, at);
-    return false;
-}
-
-static const char *needs_nvcc(const Unit *unit, const Outline *outline)
-{
-    for (int at = 0; at < outline->count; at++) {
-        const Token *token = &outline->code[at];
-        if (token_is(token, "thrust") && token_is_any(token + 1, ":: ;"))
-            return "Thrust";
-        if (token_is(token, "cub") && token_is(token + 1, "::") &&
-            strncmp(token[2].text, "Device", strlen("Device")) == 0)
-            return "CUB's device-wide algorithms";
-        if (token_is(token, "]") && token_is_any(token + 1, "__device__ __host__") &&
-            token_is_any(token + 2, "( { __device__ __host__") &&
-            !is_in_device_code(outline->declarations, at))
-            return "a __device__ lambda in host code";
-        // Its text would be ours, not the user's.
-        if (token_is(token + 1, "(") &&
-            GPOINTER_TO_INT(token_lookup(unit->vocabulary.macros, token)) & MACRO_QUOTES &&
-            outline_find(outline, at, outline->partner[at + 1], "<<<") >= 0)
-            return "a launch that a macro turns into a string";
-    }
-    return NULL;
-}
-
-const char *host_needs_nvcc(const Unit *unit)
-{
-    const char *reason = NULL;
-    EACH (SourceFile, file, unit->files)
-        reason = reason ? reason : needs_nvcc(unit, file->outline);
-    return reason;
 }

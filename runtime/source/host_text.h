@@ -6,6 +6,8 @@
 
 // Each kernel's stub has a static variable of this name, whose symbol spells the kernel's.
 #define KERNEL_MARKER "warpbox_kernel"
+// Put before the name of a launched function that is no kernel, so that g++ finds none.
+#define NO_KERNEL_MARK "warpbox_no_kernel_"
 
 typedef struct {
     GPtrArray *texts; // for each of the unit's files
@@ -19,7 +21,5 @@ char *host_header_name(guint index);
 HostText host_text(const Unit *unit, GStrv overridden, bool split);
 void host_text_clear(HostText *text);
 
-// Why only nvcc can build this program, or NULL.
-const char *host_needs_nvcc(const Unit *unit);
 // Whether any file includes a header that matches the pattern.
 bool unit_includes(const Unit *unit, const char *pattern);

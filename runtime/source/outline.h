@@ -18,6 +18,9 @@ enum {
     MACRO_INLINING = 64,  // one of INLINING_WORDS
     MACRO_SCOPE = 128,    // it opens a namespace, or closes one
     MACRO_NO_VALUE = 256, // nothing, an attribute, or a comma and more
+    MACRO_BRACES = 512,   // it has a {
+    MACRO_OPENS = 1024,   // more of them than of }
+    MACRO_CLOSES = 2048,  // fewer
 };
 
 typedef enum {

@@ -49,7 +49,7 @@ void vocabulary_define(Vocabulary *vocabulary, const Token *name)
             names_scope || token_is(token, "namespace") ||
             (token_is(token, "extern") && token[1].kind == TOKEN_STRING && token_is(token + 2, "{"));
         has_statement = has_statement || token_is(token, ";");
-        flags |= word_flags(vocabulary, token);
+        flags |= word_flags(vocabulary, token) | (token_is(token, "{") ? MACRO_BRACES : 0);
         if (token_is_any(token, "struct class enum typedef using namespace constexpr template static_assert"))
             flags |= MACRO_DECLARES;
         if (token_is_any(token, INLINING_WORDS))
@@ -60,6 +60,7 @@ void vocabulary_define(Vocabulary *vocabulary, const Token *name)
         flags |= MACRO_NO_VALUE;
     if (braces > 0 ? names_scope : braces < 0 && !has_statement)
         flags |= MACRO_SCOPE;
+    flags |= braces > 0 ? MACRO_OPENS : braces < 0 ? MACRO_CLOSES : 0;
     g_hash_table_insert(vocabulary->macros, token_dup(name), GINT_TO_POINTER(flags));
 }
 

@@ -64,6 +64,7 @@ extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t, cudaStream_t
 extern "C" void warpbox_launch_configured(const void *kernel, void **arguments);
 extern "C" void *warpbox_managed(const char *name);
 extern "C" [[noreturn]] void warpbox_device_only();
+extern "C" void warpbox_launched();
 
 static inline unsigned warpbox_configure(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = 0)
 {

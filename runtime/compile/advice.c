@@ -97,6 +97,20 @@ void advise_on_character(Finding *finding, const SourceFile *file, int line)
            g_unichar_isalpha(character) ? "Spell the name with plain letters." : "Retype or remove it.");
 }
 
+// Those that are whole have become calls by now.
+static bool is_a_broken_launch(const Finding *finding, const Outline *outline)
+{
+    if (g_regex_match_simple("^invalid operands of types 'void\\(.* to binary 'operator<<'", finding->message,
+                             G_REGEX_RAW, 0))
+        return true;
+    if (!g_str_equal(finding->message, "expected primary-expression before '<' token"))
+        return false;
+    for (const Token *token = outline->code; token->kind != TOKEN_END; token++)
+        if (token->line == finding->line && token_is(token, "<<<"))
+            return true;
+    return false;
+}
+
 void advise_on_source(Finding *finding, const DiagnosticScene *scene)
 {
     g_autofree char *undefined = captured(finding, "(?:identifier|has no member) \"(\\w+)\"");
@@ -115,6 +129,10 @@ void advise_on_source(Finding *finding, const DiagnosticScene *scene)
         reword(finding, "This toolkit's CUB brings host code with BlockLoad, WarpLoad and its device-wide "
                         "calls, and NVRTC "
                         "refuses that. The first two work from CUDA 12.4 on, which `make toolkit` fetches.");
+    else if (is_a_broken_launch(finding, scene->unit->source->outline))
+        reword(finding,
+               "A launch is written kernel<<<grid, block>>>(arguments): three angle brackets on each "
+               "side, and round ones even with no arguments.");
     else if (header)
         reword(finding,
                "There is no header %s beside this file, in a folder given with -I, or in the toolkit.",

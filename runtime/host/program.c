@@ -6,6 +6,7 @@
 #include "runtime/host/shed.h"
 #include "runtime/repair/trial.h"
 #include "runtime/source/device_headers.h"
+#include "runtime/source/device_variables.h"
 #include "runtime/source/host_macros.h"
 #include "runtime/source/needs_nvcc.h"
 
@@ -122,6 +123,8 @@ static bool advance_split(Build *build, CompileService compile)
     read_log(build, &build->kernels, NULL, program->split_findings);
     if (kernels_compiled)
         read_log(build, &program->host, program->source_lines, program->split_findings);
+    if (!findings_have_error(program->split_findings))
+        warn_of_device_variables(build->unit, program->split_findings);
     return true;
 }
 

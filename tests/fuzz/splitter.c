@@ -1,6 +1,7 @@
 // All that a build does with a source before a compiler answers.
 #include "runtime/compile/build.h"
 #include "runtime/host/tested_macros.h"
+#include "runtime/source/device_variables.h"
 #include "runtime/source/host_macros.h"
 #include "runtime/source/host_text.h"
 #include "tests/fuzz/fuzz.h"
@@ -25,6 +26,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autofree char *answer = tested_macros(as_if_foreign);
     host_macros_take(unit, answer);
     host_text_clear(&host);
+    g_autoptr(GPtrArray) warnings = findings_new();
+    warn_of_device_variables(unit, warnings);
     Build *build = build_new(record_copy(&request_type, &request));
     build_advance(build, architecture_named(DEFAULT_ARCHITECTURE), DEFAULT_ARCHITECTURE, true, never_compile);
     build_free(build);

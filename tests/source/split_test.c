@@ -328,8 +328,7 @@ static const char *const hidden_braces[] = {
     "#define B {\n#define E }\n__global__ void k() B int a = 1; printf(\"%d\", a); E\n",
     "#define K(name) __global__ void name() {\n#define E }\nK(k)\nprintf(\"1\");\nE\n",
     "#define ONCE for (int i = 0; i < 1; i++) {\n\n__global__ void k() { ONCE printf(\"1\"); } }\n",
-    "#define B {\n#define E }\n__device__ void f() B int a = 1; printf(\"%d\", a); E\n__global__ void k() { "
-    "f(); }\n",
+    "#define B {\n#define E }\n__device__ void f() B; printf(\"1\"); E\n__global__ void k() { f(); }\n",
     "\n\n__global__ void k() <% int a = 1; printf(\"%d\", a); %>\n",
     "__global__ void k() {\n#ifdef ABSENT\n}\n#else\nprintf(\"1\"); }\n#endif\n",
 };

@@ -55,6 +55,27 @@ static bool explain_host_name(Finding *finding, const Unit *unit, const char *na
     return true;
 }
 
+static bool explain_library_name(Finding *finding, const Unit *unit, const char *name)
+{
+    static const char *const cures[][2] = {
+        {"cout cerr clog endl", "a kernel has no C++ streams. Use printf"},
+        {"rand srand drand48",
+         "a kernel has no such generator. Use curand_kernel.h, or fill a buffer beforehand"},
+        {"vector string map unordered_map set list deque",
+         "that container is for host code. Copy its elements to device memory, and pass a pointer and a "
+         "count"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cures); i++) {
+        // Such a name may as well be a variable that was never declared.
+        bool is_the_librarys = i < 2 || strstr(finding->message, "\"std\"") || unit_includes(unit, name);
+        if (name_is_any(name, cures[i][0]) && is_the_librarys && !unit_declarations(unit, name)) {
+            reword(finding, "%s: %s.", finding->message, cures[i][1]);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void explain_assembler(Finding *finding, const Unit *unit)
 {
     g_autofree char *symbol = captured(finding, "(?:function|entry) '([^']+)'");
@@ -120,7 +141,8 @@ void advise_on_source(Finding *finding, const DiagnosticScene *scene)
     g_autofree char *newest_gcc = captured(finding, "gcc versions later than (\\d+) are not supported");
     g_autofree char *redefined = captured(finding, "redefinition of macro \"(\\w+)\"");
     g_autofree char *no_kernel = captured(finding, NO_KERNEL_MARK "(\\w+)");
-    if (undefined && explain_host_name(finding, scene->unit, undefined))
+    if (undefined && (explain_host_name(finding, scene->unit, undefined) ||
+                      explain_library_name(finding, scene->unit, undefined)))
         return;
     if (no_kernel)
         reword(finding, NOT_A_KERNEL, no_kernel);

@@ -202,6 +202,31 @@ static bool is_caret(const char *line)
     return line && *line == ' ' && g_str_equal(line + strspn(line, " \t"), "^");
 }
 
+// With an unknown type for its first parameter, a kernel is read as a variable, and most of what is said
+// misleads.
+static void drop_errors_of_misread_kernels(GPtrArray *findings, guint first)
+{
+    enum { MOST_BEFORE_THE_CAUSE = 3 };
+    Finding **all = (Finding **)findings->pdata;
+    for (guint at = first; at < findings->len; at++) {
+        if (!g_str_equal(all[at]->message, "attribute \"__global__\" does not apply here"))
+            continue;
+        guint cause = at + 1;
+        while (cause < findings->len &&
+               !g_regex_match_simple("is undefined|has no member", all[cause]->message, G_REGEX_RAW, 0))
+            cause++;
+        if (cause == findings->len || cause > at + MOST_BEFORE_THE_CAUSE)
+            continue;
+        guint end = cause + 1;
+        while (end < findings->len && all[end]->line == all[cause]->line)
+            end++;
+        g_autofree char *message = all[cause]->message;
+        all[cause]->message = g_strconcat("In this kernel's first parameter, ", message, NULL);
+        g_ptr_array_remove_range(findings, cause + 1, end - cause - 1);
+        g_ptr_array_remove_range(findings, at, cause - at);
+    }
+}
+
 void diagnostics_read(const char *log, bool succeeded, const DiagnosticScene *scene, GPtrArray *findings)
 {
     static GRegex *heading;
@@ -213,6 +238,7 @@ void diagnostics_read(const char *log, bool succeeded, const DiagnosticScene *sc
                               G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     g_auto(GStrv) lines = g_strsplit(log, "\n", 0);
     Diagnostic diagnostic = {};
+    guint first = findings->len;
     for (GStrv line = lines; *line; line++) {
         g_autoptr(GMatchInfo) match = NULL;
         if (**line != ' ') {
@@ -231,6 +257,7 @@ void diagnostics_read(const char *log, bool succeeded, const DiagnosticScene *sc
         }
     }
     finish(&diagnostic, scene, findings);
+    drop_errors_of_misread_kernels(findings, first);
     if (!succeeded && !findings_have_error(findings)) {
         g_autofree char *start = g_strstrip(g_utf8_substring(log, 0, MIN(g_utf8_strlen(log, -1), 1000)));
         finding_add(findings, SEVERITY_ERROR, "compile", 0, "%s", start);

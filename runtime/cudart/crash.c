@@ -49,6 +49,17 @@ static void on_crash(int number, siginfo_t *details, void *)
 static char *describe_bad_address(void)
 {
     Pointer pointer = ops_pointer(program.ops, crash.address);
+    // The first thing that free reads is the size, which malloc keeps just before a block.
+    Pointer freed = ops_pointer(program.ops, crash.address + sizeof(size_t));
+    if (freed.allocation && freed.offset == 0) {
+        g_autofree char *name = pointer_name(freed);
+        ops_find_related(
+            program.ops, SEVERITY_ERROR, "host-pointer", crash.line, freed.allocation->line,
+            "Host code reads just before %s, as free and delete do, and it is not from malloc or new. "
+            "Release it with cudaFree.",
+            name);
+        return g_strdup("it followed a device pointer");
+    }
     if (pointer.allocation) {
         g_autofree char *name = pointer_name(pointer);
         ops_find_related(program.ops, SEVERITY_ERROR, "host-pointer", crash.line, pointer.allocation->line,

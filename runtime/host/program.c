@@ -8,6 +8,7 @@
 #include "runtime/source/device_headers.h"
 #include "runtime/source/device_variables.h"
 #include "runtime/source/host_macros.h"
+#include "runtime/source/host_slips.h"
 #include "runtime/source/needs_nvcc.h"
 
 ProgramBuild *program_build_new(void)
@@ -53,7 +54,8 @@ static bool is_plain_slip(const GPtrArray *findings)
         "^(At the end|expected (a \"[;)}\\]]\"|an expression|'[;)}\\]]'|',' or ';')|unrecognized "
         "token|missing closing|There is no header"
         "|identifier \"(?!cuda|u?int|u?short|u?long)[a-zA-Z][a-zA-Z0-9]*\" is "
-        "undefined$|'(?!cuda|erf|norm|sinc|thread|block|grid|warp|atomic|tex)[a-z][a-zA-Z0-9]*' was not "
+        "undefined($|: a kernel has "
+        "no)|'(?!cuda|erf|norm|sinc|thread|block|grid|warp|atomic|tex)[a-z][a-zA-Z0-9]*' was not "
         "declared"
         "|A kernel launches another|too (many|few) arguments|cannot convert|invalid "
         "conversion|redeclaration|conflicting declaration"
@@ -185,6 +187,8 @@ static bool conclude(Build *build, GPtrArray *findings, CompileService compile)
         return false;
     if (!findings_have_error(findings))
         program_check_needs(build, findings);
+    if (!findings_have_error(findings))
+        warn_of_host_slips(build->unit, findings);
     move_items(build->report->findings, findings);
     build_set_status(build);
     return true;

@@ -3,6 +3,7 @@
 #include "runtime/host/tested_macros.h"
 #include "runtime/source/device_variables.h"
 #include "runtime/source/host_macros.h"
+#include "runtime/source/host_slips.h"
 #include "runtime/source/host_text.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -28,6 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     host_text_clear(&host);
     g_autoptr(GPtrArray) warnings = findings_new();
     warn_of_device_variables(unit, warnings);
+    warn_of_host_slips(unit, warnings);
     Build *build = build_new(record_copy(&request_type, &request));
     build_advance(build, architecture_named(DEFAULT_ARCHITECTURE), DEFAULT_ARCHITECTURE, true, never_compile);
     build_free(build);

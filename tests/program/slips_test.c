@@ -1,4 +1,4 @@
-// Host code that touches a variable of the device's.
+// Common slips in whole programs, which the compilers pass or explain badly.
 #include "tests/support/session.h"
 
 static Report *compile_main(const char *body)
@@ -60,5 +60,49 @@ TEST(broken_launch, "/program/a-mistyped-launch-is-shown-its-form")
         g_autofree char *source = g_strdup_printf("__global__ void k() {}\nint main() { %s }\n", launches[i]);
         g_autoptr(Report) report = compile_source(source);
         assert_finding(report, "compile", 2, "kernel<<<grid, block>>>(arguments)");
+    }
+}
+
+TEST(comma, "/program/a-size-without-dim3-is-told")
+{
+    g_autoptr(Report) report =
+        compile_source("__global__ void k() {}\nint main() { int n = 2;\ndim3 b = (16, 16);\n"
+                       "k<<<(n + 1, 3), b>>>();\n"
+                       "dim3 c = (n + 1) / 2, d(2, 2); k<<<(n), dim3(2, 2)>>>(); }\n");
+    assert_finding(report, "launch-config", 3, "Write dim3(16, 16)");
+    assert_finding(report, "launch-config", 4, "Write dim3(n+1, 3)");
+    g_assert_cmpuint(report->findings->len, ==, 2);
+}
+
+TEST(no_address, "/program/an-allocation-without-its-ampersand-is-told")
+{
+    g_autoptr(Report) report = compile_source(
+        "void use(int, float *, int);\n"
+        "void make(float **p) { use(1, *p, 2); cudaMalloc((void **)p, 4); }\n"
+        "void use(int, float *, int) { float *a, **b; b = &a; cudaMalloc((void **)b, 4); }\n"
+        "int main() { float *c, *d = NULL; cudaMalloc((void **)&c, 4);\ncudaMalloc((void **)d, 4); }\n");
+    assert_finding(report, "host-pointer", 5, "Pass &d");
+    g_assert_cmpuint(report->findings->len, ==, 1);
+}
+
+TEST(wrong_release, "/both/program/free-of-device-memory-is-named")
+{
+    g_autoptr(Report) report = run_source("int main() { int *d; cudaMalloc(&d, 4);\nfree(d); }\n");
+    assert_finding(report, "host-pointer", 2, "Release it with cudaFree");
+}
+
+TEST(library, "/program/the-hosts-library-in-a-kernel-gets-a-cure")
+{
+    static const char *const cases[][2] = {
+        {"__global__ void k() { std::cout << 1; }", "Use printf"},
+        {"__global__ void k(int *p) { *p = rand(); }", "curand_kernel.h"},
+        {"__global__ void k(std::vector<int> v) { v[0] = 1; }", "pass a pointer and a count"},
+        {"__global__ void k(Absent *p) { *p = 1; }", "first parameter, identifier \"Absent\""},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *source = g_strconcat("#include <iostream>\n#include <vector>\n", cases[i][0], NULL);
+        g_autoptr(Report) report = compile_source(source);
+        assert_finding(report, "compile", 3, cases[i][1]);
+        g_assert_cmpuint(report->findings->len, ==, 1);
     }
 }

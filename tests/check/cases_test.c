@@ -1,7 +1,7 @@
 // Each file in cases/ marks what a check owes it, as `// SEVERITY KIND: part of the message` on a line that
 // the finding names, and must get no other error or warning. With MENDED defined it must get none at all.
-#include "runtime/host/compiler.h"
 #include "tests/program/programs.h"
+#include "tests/support/halves.h"
 #include "tests/support/lessons.h"
 #include "tui/files/snippets.h"
 
@@ -46,19 +46,11 @@ static void assert_checked_clean(const Report *report)
     g_assert_cmpstr(report->check.state, ==, COVERAGE_COMPLETE);
 }
 
-static bool lacks_nvcc(void)
-{
-    g_autofree char *nvcc = host_compiler_path(TOOL_NVCC);
-    if (!nvcc)
-        g_test_skip("there is no nvcc");
-    return !nvcc;
-}
-
 static void gets_what_it_marks(const void *name)
 {
     g_autofree char *path = g_strdup_printf(FOLDER "/%s.cu", (const char *)name), *source = NULL;
     g_assert_true(g_file_get_contents(path, &source, NULL, NULL));
-    if (g_str_equal(name, "thrust") && lacks_nvcc())
+    if (g_str_equal(name, "thrust") && skip_without_nvcc())
         return;
     g_autoptr(Session) session = session_new();
     session_submit(session, (Request){ACTION_CHECK, .source = source, .timeout = 25});
@@ -78,7 +70,7 @@ static void gets_what_it_marks(const void *name)
 TEST(oracles_are_clean, "/check/oracle-programs-are-clean")
 {
     static const char *const names[] = {"memories", "styles", "macro_kernels", "thrust_and_lambdas"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names) && (i < 2 || !lacks_nvcc()); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(names) && (i < 2 || !skip_without_nvcc()); i++) {
         g_autofree char *path = g_strdup_printf("tests/program/oracle/%s.cu", names[i]);
         g_autoptr(Report) report = run_program_file(path, ACTION_CHECK);
         g_autofree char *recorded_path = g_strdup_printf("tests/program/oracle/%s.out", names[i]),

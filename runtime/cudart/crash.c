@@ -12,7 +12,7 @@
 #include "runtime/cudart/state.h"
 #include "runtime/report/wording.h"
 
-enum { HANDLER_STACK_BYTES = 256 << 10, NULL_PAGES = 64 << 10, REPORT_SECONDS = 10 };
+enum { HANDLER_STACK_BYTES = 256 << 10, NULL_PAGES = 64 << 10, REPORT_SECONDS = 10, HEAP_HEADER_BYTES = 16 };
 
 static struct {
     atomic_flag is_taken;
@@ -46,12 +46,22 @@ static void on_crash(int number, siginfo_t *details, void *)
         pause();
 }
 
+// The first thing that free reads is the header that an allocator keeps before a block.
+static Pointer start_just_after(Address address)
+{
+    for (Address start = address + 1; start <= address + HEAP_HEADER_BYTES; start++) {
+        Pointer pointer = ops_pointer(program.ops, start);
+        if (pointer.allocation && pointer.offset == 0)
+            return pointer;
+    }
+    return (Pointer){};
+}
+
 static char *describe_bad_address(void)
 {
     Pointer pointer = ops_pointer(program.ops, crash.address);
-    // The first thing that free reads is the size, which malloc keeps just before a block.
-    Pointer freed = ops_pointer(program.ops, crash.address + sizeof(size_t));
-    if (freed.allocation && freed.offset == 0) {
+    Pointer freed = start_just_after(crash.address);
+    if (freed.allocation) {
         g_autofree char *name = pointer_name(freed);
         ops_find_related(
             program.ops, SEVERITY_ERROR, "host-pointer", crash.line, freed.allocation->line,
